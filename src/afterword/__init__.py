@@ -1,0 +1,1 @@
+"""Grades every finished AI-agent conversation against a plain-language rubric."""

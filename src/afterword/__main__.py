@@ -1,0 +1,3 @@
+from afterword.cli.main import app
+
+app(prog_name="afterword")

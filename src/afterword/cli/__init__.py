@@ -1,0 +1,1 @@
+"""One file a command. Heavy imports stay inside the commands, so that `--help` is instant."""

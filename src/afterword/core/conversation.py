@@ -1,0 +1,169 @@
+"""A conversation, in the shape of OpenAI chat messages."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
+
+from afterword.core.text import JsonObject, Text, as_text, storable, storable_json
+
+MAX_CONVERSATION_BYTES = 20_000_000
+MAX_MESSAGES = 20_000
+
+Role = Literal["system", "user", "assistant", "tool"]
+_ROLE_SYNONYMS = {"developer": "system", "function": "tool"}
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1971 <= moment.year <= 2200:
+        raise ValueError("should be between the years 1971 and 2200")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _json_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return storable(value or "")
+    return json.dumps(storable_json(value), ensure_ascii=False)
+
+
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Identifier = Annotated[str, StringConstraints(min_length=1, max_length=200), as_text]
+
+
+class Shape(BaseModel):
+    """Reads `null` as "left out", which is how SDKs and exporters write it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+class Function(Shape):
+    name: Text
+    arguments: Annotated[str, BeforeValidator(_json_text)] = ""
+
+
+class ToolCall(Shape):
+    id: Text = ""
+    type: Text = "function"
+    function: Function
+
+
+class Message(Shape):
+    role: Role
+    content: str = ""
+    name: Text | None = None
+    tool_calls: list[ToolCall] = []
+    tool_call_id: Text | None = None
+    is_error: bool | None = None
+    created_at: Moment | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _older_spellings(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        data = dict(data)
+        if isinstance(role := data.get("role"), str):
+            role = storable(role).strip().lower()
+            data["role"] = _ROLE_SYNONYMS.get(role, role)
+        if data.get("function_call") and not data.get("tool_calls"):
+            data["tool_calls"] = [{"function": data["function_call"]}]
+        if data.get("refusal") and not data.get("content"):
+            data["content"] = data["refusal"]
+        return data
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _content_as_text(cls, content: Any) -> str:
+        if isinstance(content, list) and content and all(map(_is_part, content)):
+            return storable("\n".join(map(_part_text, content)))
+        return _json_text(content)
+
+    def to_json(self) -> dict[str, Any]:
+        data = self.model_dump(mode="json", exclude_none=True)
+        if not self.tool_calls:
+            del data["tool_calls"]
+        return data
+
+
+_TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
+_MEDIA_PARTS = {"image_url": "[image]", "input_audio": "[audio]", "file": "[file]"}
+
+
+def _is_part(item: Any) -> bool:
+    """Tells content parts from a tool result that happens to be a list."""
+    if not isinstance(item, dict) or not isinstance(kind := item.get("type"), str):
+        return False
+    if kind in ("tool_use", "tool_result"):
+        raise ValueError(f"has a {kind} part; send tool calls as tool_calls, and results as tool messages")
+    return (
+        isinstance(item.get(_TEXT_PARTS[kind]), str)
+        if kind in _TEXT_PARTS
+        else (kind in _MEDIA_PARTS and kind in item)
+    )
+
+
+def _part_text(part: dict[str, Any]) -> str:
+    kind = part["type"]
+    return _MEDIA_PARTS[kind] if kind in _MEDIA_PARTS else str(part[_TEXT_PARTS[kind]])
+
+
+class Conversation(Shape):
+    id: Identifier | None = None
+    status: Literal["completed", "active"] = "completed"
+    incognito: bool = False
+    system: bool = False
+    agent_version: Identifier | None = None
+    user_id: Identifier | None = None
+    completed_at: Moment | None = None
+    metadata: JsonObject = Field(default_factory=dict)
+    messages: list[Message]
+
+    @field_validator("messages", mode="before")
+    @classmethod
+    def _count_messages(cls, messages: Any) -> Any:
+        if messages == []:
+            raise ValueError("should hold at least one message")
+        if isinstance(messages, list) and len(messages) > MAX_MESSAGES:
+            raise ValueError(f"has {len(messages):,} messages; the limit is {MAX_MESSAGES:,}")
+        return messages
+
+    def to_json(self) -> dict[str, Any]:
+        data = self.model_dump(mode="json", exclude={"messages"}, exclude_none=True)
+        return data | {"messages": [message.to_json() for message in self.messages]}
+
+    def id_or_digest(self) -> str:
+        """A conversation with no id is named by its content, so that sending it twice adds nothing."""
+        if self.id:
+            return self.id
+        return "c-" + hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def tool_results(messages: Sequence[Message]) -> Iterator[tuple[int, str, int | None]]:
+    """Yields each tool result's index, its tool's name, and the index of the message that called it.
+
+    Agents reuse call ids, so a result belongs to the latest call with its id.
+    """
+    calls: dict[str, tuple[str, int | None]] = {}
+    for index, message in enumerate(messages):
+        for call in message.tool_calls:
+            calls[call.id] = (call.function.name, index)
+        if message.role == "tool":
+            name, caller = calls.get(message.tool_call_id or "", ("", None))
+            yield index, message.name or name, caller

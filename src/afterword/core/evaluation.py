@@ -1,0 +1,122 @@
+"""The result of evaluating a conversation, as the command line prints it and the API returns it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+
+from afterword.core.conversation import Conversation, Message
+from afterword.core.grade import Grade, Step, decide
+from afterword.core.rubric import Priority, Rubric
+from afterword.core.text import Text
+from afterword.core.tool_failure import ToolFailure, find_tool_failures
+from afterword.core.verdict import Verdict
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    IN_PROGRESS = "in_progress"
+    COMPLETED = "completed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+class ErrorCode(StrEnum):
+    JUDGE_UNAVAILABLE = "judge_unavailable"
+    JUDGE_REFUSED = "judge_refused"
+    JUDGE_INVALID_REPLY = "judge_invalid_reply"
+    NO_CREDITS = "no_credits"
+    INCOGNITO = "incognito"
+    SYSTEM = "system"
+    DISABLED = "disabled"
+    MANUAL_ONLY = "manual_only"
+    EMPTY = "empty"
+
+    @property
+    def status(self) -> Status:
+        return Status.FAILED if self.startswith("judge_") else Status.SKIPPED
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    ErrorCode.JUDGE_UNAVAILABLE: "The judge could not be reached",
+    ErrorCode.JUDGE_REFUSED: "The judge refused to answer",
+    ErrorCode.JUDGE_INVALID_REPLY: "The judge's reply was incomplete",
+    ErrorCode.NO_CREDITS: "The month's credits ran out",
+    ErrorCode.INCOGNITO: "Incognito, so its content is not kept",
+    ErrorCode.SYSTEM: "A system conversation",
+    ErrorCode.DISABLED: "Evaluation was switched off",
+    ErrorCode.MANUAL_ONLY: "The agent is evaluated only on request",
+    ErrorCode.EMPTY: "Nothing was said",
+}
+
+
+class Result(Verdict):
+    """A verdict with the grade that follows from it, or the reason that there is none."""
+
+    status: Status
+    error_code: ErrorCode | None = None
+    error_message: Text | None = None
+    grade: Grade | None = None
+    grade_step: Step | None = None
+    tool_failures: list[ToolFailure] = []
+
+    @property
+    def cause(self) -> str:
+        """The deciding step, or what stood in the way, in words."""
+        match self.grade_step:
+            case Step.TOOL_FAILED:
+                tools = dict.fromkeys(failure.tool for failure in self.tool_failures if failure.tool)
+                return f"A tool failed: {', '.join(tools)}" if tools else "A tool failed"
+            case Step.CRITICAL_CRITERION | Step.WARNING_CRITERION:
+                priority = Priority(self.grade_step.grade)
+                names = ", ".join(result.name for result in self.failed(priority))
+                return f"A {priority.name.title()} criterion failed: {names}"
+            case Step.OUTCOME:
+                return "The user did not get what they came for"
+            case Step.SENTIMENT:
+                return "The user's sentiment was negative"
+            case Step.CLEAN:
+                return "No tool and no criterion failed"
+        return self.error_code.explanation if self.error_code else "Waiting for the judge"
+
+
+class Evaluation(Result):
+    evaluation_id: str
+    interaction_id: str
+    agent_id: str | None = None
+    created_ts: datetime
+    model_name: str | None = None
+    rubric_version: int | None = None
+
+
+def reason_to_skip(conversation: Conversation) -> ErrorCode | None:
+    if conversation.incognito:
+        return ErrorCode.INCOGNITO
+    if conversation.system:
+        return ErrorCode.SYSTEM
+    return None if any(map(_says_something, conversation.messages)) else ErrorCode.EMPTY
+
+
+def _says_something(message: Message) -> bool:
+    return message.role != "system" and bool(
+        message.content.strip() or message.tool_calls or message.is_error
+    )
+
+
+def judged(messages: Sequence[Message], rubric: Rubric, verdict: Verdict) -> Result:
+    return _graded(Result(**dict(verdict), status=Status.COMPLETED), messages, rubric, verdict)
+
+
+def unjudged(messages: Sequence[Message], rubric: Rubric, code: ErrorCode, why: str | None = None) -> Result:
+    """No judge answered. A failed tool still makes the conversation Critical."""
+    return _graded(Result(status=code.status, error_code=code, error_message=why), messages, rubric, None)
+
+
+def _graded(result: Result, messages: Sequence[Message], rubric: Rubric, verdict: Verdict | None) -> Result:
+    result.tool_failures = find_tool_failures(messages, rubric.exempt_tools)
+    if step := decide(result.tool_failures, verdict, rubric.sentiment):
+        result.status, result.grade, result.grade_step = Status.COMPLETED, step.grade, step
+    return result

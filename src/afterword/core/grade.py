@@ -1,0 +1,52 @@
+"""The six-step grade. Code computes it, never the model."""
+
+from collections.abc import Sequence
+from enum import IntEnum, StrEnum
+
+from afterword.core.rubric import Priority, SentimentRule
+from afterword.core.tool_failure import ToolFailure
+from afterword.core.verdict import Outcome, Verdict
+
+
+class Grade(StrEnum):
+    PASS = "pass"
+    WARNING = "needs_review"
+    CRITICAL = "needs_attention"
+
+    @property
+    def label(self) -> str:
+        return self.name.title()
+
+
+class Step(IntEnum):
+    TOOL_FAILED = 1
+    CRITICAL_CRITERION = 2
+    WARNING_CRITERION = 3
+    OUTCOME = 4
+    SENTIMENT = 5
+    CLEAN = 6
+
+    @property
+    def grade(self) -> Grade:
+        if self <= Step.CRITICAL_CRITERION:
+            return Grade.CRITICAL
+        return Grade.PASS if self is Step.CLEAN else Grade.WARNING
+
+
+def decide(
+    tool_failures: Sequence[ToolFailure], verdict: Verdict | None, sentiment: SentimentRule
+) -> Step | None:
+    """The first step that holds. Without a verdict only step 1 can, so an error never reads as Pass."""
+    if tool_failures:
+        return Step.TOOL_FAILED
+    if verdict is None:
+        return None
+    if verdict.failed(Priority.CRITICAL):
+        return Step.CRITICAL_CRITERION
+    if verdict.failed(Priority.WARNING):
+        return Step.WARNING_CRITERION
+    if verdict.call_successful is Outcome.FAILURE:
+        return Step.OUTCOME
+    if verdict.sentiment == "negative" and sentiment.enabled and sentiment.affects_grade:
+        return Step.SENTIMENT
+    return Step.CLEAN

@@ -1,0 +1,164 @@
+"""The rules by which an agent's conversations are judged."""
+
+import difflib
+import hashlib
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic_core.core_schema import ValidationInfo
+
+from afterword.core.conversation import Shape
+from afterword.core.text import as_text, storable
+
+QUOTAS = {"criteria": 30, "tags": 50, "data_points": 40}
+MAX_NAME = 100
+MAX_DESCRIPTION = 500
+MAX_PROMPT = 4_000
+MAX_EXEMPT_TOOLS = 200
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME), as_text]
+Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_DESCRIPTION), as_text]
+Prompt = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_PROMPT), as_text
+]
+ItemId = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME), as_text]
+
+
+class CriterionType(StrEnum):
+    PROHIBITED_ACTION = "prohibited_action"
+    PROHIBITED_WORDS = "prohibited_words"
+    VOICE_TONE = "voice_tone"
+    OTHER = "other"
+
+
+class Priority(StrEnum):
+    WARNING = "needs_review"
+    CRITICAL = "needs_attention"
+
+
+class DataType(StrEnum):
+    STRING = "string"
+    BOOLEAN = "boolean"
+    INTEGER = "integer"
+    NUMBER = "number"
+
+
+def _spelled(**synonyms: str) -> BeforeValidator:
+    """Reads a choice in any letter case, and under the names that the pages give it."""
+
+    def choose(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        word = storable(value).strip().lower().replace(" ", "_")
+        return synonyms.get(word, word)
+
+    return BeforeValidator(choose)
+
+
+class RubricShape(Shape):
+    """Unknown keys are ignored, unless they look like a slip: `priorty` must not soften a red line."""
+
+    synonyms: ClassVar[tuple[str, ...]] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspelled_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            absent = [name for name in cls.model_fields if name not in data]
+            for key in (str(key) for key in data if key not in (*cls.model_fields, *cls.synonyms)):
+                if close := difflib.get_close_matches(key[:50].lower().strip(), absent, n=1, cutoff=0.8):
+                    raise ValueError(f"unknown key {key!r}; did you mean {close[0]!r}?")
+        return data
+
+
+class Criterion(RubricShape):
+    id: ItemId = ""
+    name: Name
+    prompt: Prompt
+    type: Annotated[CriterionType, _spelled(voice_and_tone="voice_tone")] = CriterionType.OTHER
+    priority: Annotated[Priority, _spelled(critical="needs_attention", warning="needs_review")] = (
+        Priority.WARNING
+    )
+
+
+class Tag(RubricShape):
+    name: Name
+    description: Description = ""
+
+
+class DataPoint(RubricShape):
+    synonyms = ("type",)
+
+    id: ItemId = ""
+    name: Name
+    data_type: Annotated[DataType, _spelled(text="string")] = Field(
+        default=DataType.STRING, validation_alias=AliasChoices("data_type", "type")
+    )
+    description: Description = ""
+
+
+class SentimentRule(RubricShape):
+    enabled: bool = True
+    affects_grade: bool = False
+
+
+class Rubric(RubricShape):
+    criteria: list[Criterion] = []
+    tags: list[Tag] = []
+    include_auto_tags: bool = False
+    data_points: list[DataPoint] = []
+    sentiment: SentimentRule = SentimentRule()
+    exempt_tools: list[Name] = Field(default=[], max_length=MAX_EXEMPT_TOOLS)
+    language: Name = "English"
+
+    @field_validator(*QUOTAS, mode="before")
+    @classmethod
+    def _within_quota(cls, items: Any, info: ValidationInfo) -> Any:
+        area = str(info.field_name)
+        if isinstance(items, list) and len(items) > QUOTAS[area]:
+            noun = area.replace("_", " ")
+            raise ValueError(
+                f"the limit is {QUOTAS[area]} {noun} per agent, and this rubric has {len(items)}"
+            )
+        return items
+
+    @field_validator(*QUOTAS)
+    @classmethod
+    def _distinct(cls, items: list[Any]) -> list[Any]:
+        for key in ("name", "id"):
+            seen: set[str] = set()
+            for value in filter(None, (getattr(item, key, "") for item in items)):
+                if value.casefold() in seen:
+                    raise ValueError(f"the {key} {value!r} is used twice")
+                seen.add(value.casefold())
+        return items
+
+    def with_ids(self, previous: "Rubric | None" = None) -> Self:
+        """Gives each criterion and data point an id: its own, else its namesake's in `previous`, else new."""
+        previous = previous or Rubric()
+        return self.model_copy(
+            update={
+                "criteria": _identify(self.criteria, previous.criteria, "crit"),
+                "data_points": _identify(self.data_points, previous.data_points, "data"),
+            }
+        )
+
+
+_Item = TypeVar("_Item", Criterion, DataPoint)
+
+
+def _identify(items: Sequence[_Item], previous: Sequence[_Item], prefix: str) -> list[_Item]:
+    taken = {item.id for item in items}
+    inherited = {old.name.casefold(): old.id for old in previous if old.id not in taken}
+    taken |= {old.id for old in previous}
+
+    def new_id(seed: str) -> str:
+        candidate = f"{prefix}_{hashlib.sha256(seed.encode()).hexdigest()[:10]}"
+        return new_id(candidate) if candidate in taken else candidate
+
+    def id_of(item: _Item) -> str:
+        return item.id or inherited.get(item.name.casefold()) or new_id(item.name.casefold())
+
+    return [item.model_copy(update={"id": id_of(item)}) for item in items]

@@ -1,0 +1,50 @@
+"""Text that every database, terminal and page can hold."""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+MAX_NESTING = 100
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replaces NUL, and the lone surrogate that is left of a halved emoji, with U+FFFD."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def storable_json(value: Any, depth: int = 0) -> Any:
+    """`storable` all through a JSON value. NaN and the infinities, which JSON lacks, become null."""
+    if depth > MAX_NESTING:
+        raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
+    match value:
+        case str():
+            return storable(value)
+        case float() if not math.isfinite(value):
+            return None
+        case list():
+            return [storable_json(item, depth + 1) for item in value]
+        case dict():
+            return {storable(str(key)): storable_json(item, depth + 1) for key, item in value.items()}
+    return value
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters."""
+    line = " ".join(text[: limit * 4].split())
+    return line if len(line) <= limit and len(text) <= limit * 4 else line[: limit - 1].rstrip() + "…"
+
+
+def _as_text(value: Any) -> Any:
+    # Ids and names often arrive as numbers.
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value)
+    return storable(value) if isinstance(value, str) else value
+
+
+as_text = BeforeValidator(_as_text)
+Text = Annotated[str, as_text]
+JsonObject = Annotated[dict[str, Any], BeforeValidator(lambda value: storable_json(value))]

@@ -1,0 +1,121 @@
+"""The role-labelled text that a judge reads, trimmed to fit."""
+
+import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from pydantic import BaseModel
+
+from afterword.core.conversation import Message, tool_results
+from afterword.core.tool_failure import has_failed
+
+MIN_BUDGET = 1_000
+
+_LABELS = {"system": "INSTRUCTIONS", "user": "USER", "assistant": "AGENT", "tool": "TOOL RESULT"}
+_ELISION = " […] "
+_GAP = "[messages {first}-{last} left out]"
+_GAP_COST = len(_GAP.format(first=99_999, last=99_999)) + 1
+
+
+class Cut(BaseModel):
+    """Messages `first` to `last` were left out, or had their middles taken out."""
+
+    first: int
+    last: int
+    whole: bool
+
+    def __str__(self) -> str:
+        if self.first == self.last:
+            return f"message {self.first} was {'left out' if self.whole else 'shortened'}"
+        return f"messages {self.first} to {self.last} were {'left out' if self.whole else 'shortened'}"
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str
+    cuts: list[Cut]
+
+
+def build_transcript(messages: Sequence[Message], budget: int) -> Transcript:
+    """At most `budget` characters. Long messages lose their middles before any message is left out."""
+    budget = max(budget, MIN_BUDGET)
+    entries = _entries(messages)
+    sizes = [len(entry) + 1 for entry in entries]
+    if sum(sizes) <= budget:
+        return Transcript("\n".join(entries), [])
+
+    floor = budget // 8
+    cap = bisect.bisect(range(budget + 1), budget, key=lambda cap: sum(min(size, cap) for size in sizes)) - 1
+    if cap >= floor:
+        return _assemble(entries, set(range(len(entries))), cap)
+    return _assemble(entries, _choose(messages, [min(size, floor) for size in sizes], budget), floor)
+
+
+def _entries(messages: Sequence[Message]) -> list[str]:
+    tools = {index: name for index, name, _ in tool_results(messages)}
+    entries = []
+    for index, message in enumerate(messages):
+        name = tools.get(index) or message.name
+        label = (
+            _LABELS[message.role] + (f" ({name})" if name else "") + (" FAILED" if message.is_error else "")
+        )
+        calls = [f"CALLS {call.function.name}({call.function.arguments})" for call in message.tool_calls]
+        body = "\n".join(filter(None, [message.content, *calls]))
+        # Only a real label starts a line, so no message can forge a speaker or close the transcript.
+        entries.append("\n  ".join(f"[{index}] {label}: {body}".splitlines()))
+    return entries
+
+
+def _choose(messages: Sequence[Message], sizes: list[int], budget: int) -> set[int]:
+    """The key context takes up to half of the budget, and the latest messages take the rest."""
+    kept: set[int] = set()
+    spent = _GAP_COST
+    for index in _key_context(messages):
+        if index not in kept and spent + sizes[index] + _GAP_COST <= budget // 2:
+            kept.add(index)
+            spent += sizes[index] + _GAP_COST
+    for index in reversed(range(len(messages))):
+        if index not in kept:
+            if spent + sizes[index] > budget:
+                break
+            kept.add(index)
+            spent += sizes[index]
+    return kept
+
+
+def _key_context(messages: Sequence[Message]) -> list[int]:
+    """Most needed first: the opening instructions, the first request, failed tools, later instructions."""
+    instructions = [index for index, message in enumerate(messages) if message.role == "system"]
+    requests = [index for index, message in enumerate(messages) if message.role == "user"]
+    failures = [(index, caller) for index, _, caller in tool_results(messages) if has_failed(messages[index])]
+    return [
+        *instructions[:1],
+        *requests[:1],
+        *(index for index, _ in failures),
+        *(caller for _, caller in failures if caller is not None),
+        *instructions[1:],
+    ]
+
+
+def _assemble(entries: list[str], kept: set[int], cap: int) -> Transcript:
+    def fate(index: int) -> str:
+        return "gone" if index not in kept else "short" if len(entries[index]) >= cap else "whole"
+
+    lines, cuts = [], []
+    for kind, group in groupby(range(len(entries)), fate):
+        run = list(group)
+        if kind != "whole":
+            cuts.append(Cut(first=run[0], last=run[-1], whole=kind == "gone"))
+        if kind == "gone":
+            lines.append(_GAP.format(first=run[0], last=run[-1]))
+        else:
+            lines += [_without_middle(entries[index], cap - 1) for index in run]
+    return Transcript("\n".join(lines), cuts)
+
+
+def _without_middle(entry: str, limit: int) -> str:
+    if len(entry) <= limit:
+        return entry
+    half = (limit - len(_ELISION)) // 2
+    return entry[:half] + _ELISION + entry[-half:]

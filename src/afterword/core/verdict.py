@@ -1,0 +1,63 @@
+"""What a judge says about one conversation."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from afterword.core.rubric import Criterion, CriterionType, DataType, Priority, Tag
+from afterword.core.text import Text
+from afterword.core.transcript import Cut
+
+Sentiment = Literal["positive", "neutral", "negative"]
+DataValue = bool | int | float | str | None
+
+
+class Outcome(StrEnum):
+    SUCCESS = "success"
+    FAILURE = "failure"
+    UNKNOWN = "unknown"
+
+
+class Evidence(BaseModel):
+    message: int
+    quote: Text
+
+
+class CriterionResult(BaseModel):
+    id: str
+    name: str
+    type: CriterionType
+    priority: Priority
+    result: Outcome
+    rationale: Text
+    evidence: list[Evidence] = []
+
+    @classmethod
+    def of(
+        cls, criterion: Criterion, result: Outcome, rationale: str, evidence: list[Evidence]
+    ) -> "CriterionResult":
+        about = criterion.model_dump(exclude={"prompt"})
+        return cls(**about, result=result, rationale=rationale, evidence=evidence)
+
+
+class DataResult(BaseModel):
+    id: str
+    name: str
+    data_type: DataType
+    value: DataValue
+
+
+class Verdict(BaseModel):
+    criteria_results: list[CriterionResult] = []
+    applied_tags: list[str] = []
+    suggested_tags: list[Tag] = []
+    data_results: list[DataResult] = []
+    sentiment: Sentiment | None = None
+    call_successful: Outcome | None = None
+    summary: Text | None = None
+    trimmed: list[Cut] = []
+
+    def failed(self, priority: Priority | None = None) -> list[CriterionResult]:
+        failures = (result for result in self.criteria_results if result.result is Outcome.FAILURE)
+        return [result for result in failures if priority in (None, result.priority)]

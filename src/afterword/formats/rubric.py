@@ -1,0 +1,38 @@
+"""Rubrics as YAML or JSON files."""
+
+from typing import Any
+
+import yaml
+
+from afterword.core.errors import InputError, Problem, TooLargeError, parse
+from afterword.core.rubric import Rubric
+from afterword.formats.text import decode, load_json, load_yaml
+
+MAX_RUBRIC_BYTES = 1_000_000
+
+
+def read_rubric(data: bytes, name: str) -> Rubric:
+    """The rubric as written: items without an id get one from `Rubric.with_ids`."""
+    if len(data) > MAX_RUBRIC_BYTES:
+        raise TooLargeError(Problem(name, "is larger than the limit of 1 MB for a rubric"))
+    try:
+        text = decode(data)
+        rubric = parse(
+            Rubric, _unwrap(load_json(text) if name.lower().endswith(".json") else load_yaml(text))
+        )
+    except InputError as error:
+        raise error.within(name) from None
+    # An empty rubric passes everything, so the wrong file must not be taken for one.
+    if not rubric.model_fields_set:
+        raise InputError.at(name, "is not a rubric: it has no criteria, tags, data_points or sentiment")
+    return rubric
+
+
+def _unwrap(data: Any) -> Any:
+    """The API's `{config}` reply can be saved and used as it is."""
+    return data.get("config", data) if isinstance(data, dict) else data or {}
+
+
+def write_rubric(rubric: Rubric) -> str:
+    data = rubric.model_dump(mode="json", include=set(Rubric.model_fields))
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=100)

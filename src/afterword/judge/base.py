@@ -1,0 +1,76 @@
+"""What every judge offers, hosted or embedded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Generic, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from afterword.core.conversation import Message
+from afterword.core.evaluation import ErrorCode
+from afterword.core.rubric import Rubric
+from afterword.core.verdict import Verdict
+
+Value = TypeVar("Value")
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One conversation, and all that the judge is told about it."""
+
+    messages: Sequence[Message]
+    rubric: Rubric
+    agent_name: str = ""
+    agent_description: str = ""
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    dollars: Decimal | None = None  # None for a model with no known price.
+
+
+@dataclass(frozen=True)
+class Answer(Generic[Value]):
+    value: Value
+    usage: Usage
+
+
+class JudgeError(Exception):
+    """One attempt gave no usable answer."""
+
+    def __init__(self, code: ErrorCode, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.retry_after = retry_after
+
+
+class JudgeSetupError(JudgeError):
+    """A wrong key, model name or file: no attempt will succeed until a person mends it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(ErrorCode.JUDGE_UNAVAILABLE, message)
+
+
+class Judge(Protocol):
+    """Each call is one attempt, and raises only `JudgeError`. Callers retry by `judge.retry`."""
+
+    name: str
+    concurrency: int
+
+    async def evaluate(self, case: Case) -> Answer[Verdict]:
+        """Answers the whole rubric."""
+
+    async def ask(self, instructions: str, question: str, reply: type[Reply]) -> Answer[Reply]:
+        """Answers any other question, in the shape of `reply`."""
+
+    async def close(self) -> None: ...
+
+
+class Progress(Protocol):
+    """Hears about slow preparation, such as a download. `done` and `total` are bytes."""
+
+    def __call__(self, task: str, done: int, total: int) -> None: ...

@@ -1,0 +1,50 @@
+"""The environment's settings."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from afterword.core.errors import InputError, Problem
+
+DEFAULT_PORT = 8400
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AFTERWORD_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("afterword", appauthor=False))
+    database_url: SecretStr | None = None
+    judge: str = "local"
+    judge_url: str | None = None
+    judge_key: SecretStr | None = None
+    judge_concurrency: int = Field(default=64, ge=1)
+    judge_timeout: float = Field(default=120, gt=0)
+    url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
+    api_key: SecretStr | None = None
+    slack_token: SecretStr | None = None
+    slack_url: str = "https://slack.com/api"
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @field_validator("url", "judge_url", "slack_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("should start with http:// or https://")
+        return url and url.rstrip("/")
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = (
+            Problem(f"AFTERWORD_{str(item['loc'][0]).upper()}", item["msg"].removeprefix("Value error, "))
+            for item in error.errors()
+        )
+        raise InputError(*problems) from None
