@@ -3,17 +3,26 @@
 import json
 from typing import Any
 
+import chardet
 import yaml
-from charset_normalizer import from_bytes
 
 from afterword.core.errors import InputError
 
+# What editors and spreadsheets save: Unicode, and the code pages of Windows and of Excel on a Mac.
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "gb18030"),
+    *(f"cp{page}" for page in (874, 932, 949, 950, *range(1250, 1259))),
+]
+
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data).best()
-    if match is None:
-        raise InputError.at("", "is not a text file")
-    return str(match)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise InputError.at("", "is not a text file, or is cut short; save it again as UTF-8") from None
 
 
 def load_json(source: str | bytes, first_line: int = 1) -> Any:

@@ -1,0 +1,121 @@
+"""Bytes of a CSV file or a workbook to tables of text."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from afterword.core.errors import InputError
+from afterword.core.text import storable
+from afterword.formats.table.workbook import read_sheets
+from afterword.formats.table.writer import unguarded
+from afterword.formats.text import decode
+
+MAX_ROWS_ABOVE_HEADER = 50
+
+_DELIMITERS = ",;\t|"
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+
+# The default of 128 kB is less than an image or a transcript. Callers limit the size of the file.
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int  # As a spreadsheet shows it.
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` can be read once. It leaves out empty rows, and raises `InputError` at broken quoting."""
+
+    sheet: str  # Empty for a CSV file.
+    header: Row
+    rows: Iterator[Row]
+
+    @property
+    def columns(self) -> list[str]:
+        return [column_key(cell) for cell in self.header.cells]
+
+
+def column_key(heading: str) -> str:
+    """`Turn Index `, `turn-index` and `turnIndex` are all `turn_index`."""
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read_tables(data: bytes, known: Collection[str]) -> list[Table]:
+    """The table of a CSV file, or one for each visible sheet that holds anything.
+
+    The header is the row near the top with the most `known` column keys, or else the first of the fullest.
+    A row has as many cells as its file gave it, which may be more or fewer than the header has.
+    """
+    if is_workbook(data):
+        sheets = {name: _numbered(rows) for name, rows in read_sheets(data).items()}
+    else:
+        sheets = {"": _csv_rows(decode(data), known)}
+    tables = [table for name, rows in sheets.items() if (table := _table(name, rows, known))]
+    if not tables:
+        raise InputError.at("", "is empty")
+    return tables
+
+
+def _table(sheet: str, rows: Iterator[Row], known: Collection[str]) -> Table | None:
+    top = list(islice(rows, MAX_ROWS_ABOVE_HEADER + 1))
+    if not top:
+        return None
+    header = max(top, key=lambda row: _likeness_to_header(row, known))
+
+    def below() -> Iterator[Row]:
+        yield from (row for row in top if row.number > header.number)
+        yield from rows
+
+    return Table(sheet, header, below())
+
+
+def _likeness_to_header(row: Row, known: Collection[str]) -> tuple[int, int, int]:
+    headings = [cell for cell in row.cells if 0 < len(cell) < 200]
+    matches = len({key for key in map(column_key, headings) if key in known})
+    return matches, min(len(headings), 2), -row.number
+
+
+def _csv_rows(text: str, known: Collection[str]) -> Iterator[Row]:
+    """The delimiter is the one under which a header appears: a title or JSON would mislead a sniffer."""
+    delimiters = _DELIMITERS
+    if stated := _SEP_LINE.match(text):
+        # A spreadsheet hides this line, so it takes no row number.
+        delimiters, text = stated[1], text[stated.end() :]
+    top = text[:200_000]
+    headers = {}
+    for delimiter in delimiters:
+        rows = islice(
+            csv.reader(io.StringIO(top, newline=""), delimiter=delimiter), MAX_ROWS_ABOVE_HEADER * 2
+        )
+        with suppress(ValueError):
+            headers[delimiter] = max(_numbered(rows), key=lambda row: _likeness_to_header(row, known))
+    if len(headers) < len(delimiters):  # Nothing but delimiters.
+        return iter(())
+    delimiter = max(headers, key=lambda delimiter: _likeness_to_header(headers[delimiter], known))
+    spaced = any(cell.startswith(" ") for cell in headers[delimiter].cells[1:])
+    lines = io.StringIO(text, newline="")
+    return _numbered(csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True))
+
+
+def _numbered(rows: Iterable[list[str]]) -> Iterator[Row]:
+    number = 0
+    try:
+        for number, cells in enumerate(rows, 1):
+            if any(map(str.strip, cells)):
+                yield Row(number, [unguarded(storable(cell)) if cell else cell for cell in cells])
+    except csv.Error:
+        raise InputError.at(
+            f"row {number + 1}",
+            'has a quotation mark out of place. Put the whole cell in quotes, and write each " in it as ""',
+        ) from None

@@ -1,0 +1,68 @@
+"""The cells of an .xlsx workbook, as text."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from datetime import datetime, time
+
+from afterword.core.errors import InputError, Problem, TooLargeError
+
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_CELLS = 20_000_000
+
+
+def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
+    """Every visible sheet by name, from its first row on."""
+    # openpyxl streams rows, so a stray cell at the far corner of a sheet costs no memory.
+    import openpyxl
+
+    try:
+        _refuse_if_huge(data)
+        # It warns of styles and extensions that it would lose on saving, and nothing is saved here.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
+        ):
+            sheets = {}
+            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+                sheet.reset_dimensions()  # Some programs state a size smaller than the sheet's.
+                sheets[sheet.title] = list(_rows(sheet.iter_rows(values_only=True)))
+            return sheets
+    except InputError:
+        raise
+    except Exception:  # A damaged workbook fails in whichever layer meets the damage.
+        raise InputError.at("", "is not a readable .xlsx workbook; save it again as .xlsx or CSV") from None
+
+
+def _refuse_if_huge(data: bytes) -> None:
+    # zipfile never unpacks more of a member than its stated size.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES // 1_000_000
+            raise TooLargeError(Problem("", f"unpacks to more than the limit of {limit} MB; split it"))
+
+
+def _rows(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
+    from openpyxl.utils.escape import unescape
+
+    cells = 0
+    for row in rows:
+        texts = [unescape(value) if isinstance(value, str) else _text(value) for value in row]
+        if (cells := cells + max(len(texts), 1)) > MAX_CELLS:
+            raise TooLargeError(Problem("", f"has a sheet of more than {MAX_CELLS:,} cells; split it"))
+        yield texts
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"  # The digits that a spreadsheet shows.
+        case datetime():
+            return value.date().isoformat() if value.time() == time() else value.isoformat()
+    return str(value)

@@ -1,0 +1,117 @@
+import io
+import zipfile
+from datetime import date
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from afterword.core.errors import InputError, TooLargeError
+from afterword.formats.table import csv_lines, read_tables, workbook
+
+KNOWN = {"order_id", "text"}
+ROWS = [["007", 'Café; "très" bien,\nmerci'], ["NA", "{}"]]
+CLEAN = 'order_id,text\r\n007,"Café; ""très"" bien,\nmerci"\r\nNA,{}\r\n'
+
+
+def read(data):
+    (table,) = read_tables(data, KNOWN)
+    return table.columns, [row.cells for row in table.rows]
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def delimited(delimiter):
+    return (
+        CLEAN.replace("id,", f"id{delimiter}").replace("7,", f"7{delimiter}").replace("A,", f"A{delimiter}")
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\r\n", "\r").encode(),
+        delimited(";").encode(),
+        delimited("\t").encode(),
+        delimited(", ").encode(),
+        ("sep=~\r\n" + delimited("~")).encode(),
+        ("Orders, June, 2026\n\n" + delimited(";") + ";\n\n").encode(),
+        CLEAN.replace("order_id,text", " Order ID,TEXT ").encode(),
+        xlsx(Orders=[["Orders"], [], ["orderId", "Text"], *ROWS]),
+    ],
+    ids=range(12),
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
+    assert read(data) == (["order_id", "text"], ROWS)
+
+
+def test_rows_have_the_numbers_that_a_spreadsheet_shows():
+    (table,) = read_tables(b'sep=,\nTitle\n\norder_id,text\n1,"a\nb"\n,\n2,c\n', KNOWN)
+    assert [table.header.number, *(row.number for row in table.rows)] == [3, 4, 6]
+
+
+def test_a_table_with_no_known_column_starts_at_its_first_full_row():
+    assert read(b"Title\nwho;said\nme;a\n") == (["who", "said"], [["me", "a"]])
+
+
+def test_a_cell_may_hold_megabytes():
+    assert read(b"order_id,text\n1," + b"QUJD" * 1_000_000)[1] == [["1", "QUJD" * 1_000_000]]
+
+
+def test_an_unclosed_quote_does_not_swallow_the_rows_below():
+    with pytest.raises(InputError, match="row 3: has a quotation mark"):
+        read(b'order_id,text\n1,a\n2,"b\n3,c\n')
+
+
+def test_numbers_and_dates_in_a_workbook_read_as_shown():
+    data = xlsx(Orders=[["order_id", "text"], [1.0, 0.1 + 0.2], [True, date(2026, 6, 1)]])
+    assert read(data)[1] == [["1", "0.3"], ["TRUE", "2026-06-01"]]
+
+
+def test_each_sheet_that_holds_anything_is_a_table():
+    tables = read_tables(xlsx(June=[["text"], ["a"]], July=[["text"], ["b"]]), KNOWN)
+    assert [table.sheet for table in tables] == ["June", "July"]
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1_000_000)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 1_000_001)
+    with pytest.raises(TooLargeError, match="1 MB"):
+        read(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [(b"", "is empty"), (b" ,\n", "is empty"), (b"PK\x03\x04cut", "not a readable .xlsx")],
+)
+def test_a_file_with_no_table_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        read(data)
+
+
+def test_written_text_cannot_start_a_formula_and_numbers_stay_numbers():
+    assert list(csv_lines([["=1+1", " @x", "-a", "'=b", "it's", -2, None]])) == [
+        "'=1+1,' @x,'-a,''=b,it's,-2,\r\n"
+    ]
+
+
+@given(st.lists(st.text("'=+-@ \t\r\n\",;aé😀"), max_size=5))
+def test_written_text_reads_back_the_same(texts):
+    rows = [["1", text] for text in texts]
+    assert read("".join(csv_lines([["order_id", "text"], *rows])).encode())[1] == rows
