@@ -1,5 +1,5 @@
 """Conversations from files and request bodies: the one way in for every command, page and route."""
 
-from afterword.formats.conversations.reader import read_conversations, to_conversation
+from afterword.formats.conversations.reader import conversations_in, read_conversations, to_conversation
 
-__all__ = ["read_conversations", "to_conversation"]
+__all__ = ["conversations_in", "read_conversations", "to_conversation"]

@@ -14,6 +14,24 @@ def to_conversation(record: Any) -> Conversation:
     return parse(Conversation, {"messages": record} if isinstance(record, list) else record)
 
 
+def conversations_in(body: Any) -> list[Conversation]:
+    """Every conversation of one decoded request body, or an error that names each wrong field."""
+    batch = body.get("conversations") if isinstance(body, dict) else None
+    if not isinstance(batch, list):
+        return [to_conversation(body)]
+    if len(batch) > 1000:
+        raise TooLargeError(Problem("conversations", f"has {len(batch):,} items; the limit is 1,000"))
+    found, problems = [], []
+    for index, record in enumerate(batch):
+        try:
+            found.append(to_conversation(record))
+        except InputError as error:
+            problems += [Problem(f"conversations[{index}].{p.place}", p.message) for p in error.problems]
+    if problems:
+        raise InputError(*problems)
+    return found
+
+
 def read_conversations(file: IO[bytes], name: str) -> Iterator[Conversation | InputError]:
     """Yields an error in the place of each bad record, so that one doesn't lose the rest."""
     encoding = json.detect_encoding(file.read(4))
