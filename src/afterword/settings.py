@@ -16,6 +16,7 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: user_data_path("afterword", appauthor=False))
     database_url: SecretStr | None = None
+    secret_key: SecretStr | None = None
     judge: str = "local"
     judge_url: str | None = None
     judge_key: SecretStr | None = None

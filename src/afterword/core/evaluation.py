@@ -48,7 +48,7 @@ _EXPLANATIONS = {
     ErrorCode.INCOGNITO: "Incognito, so its content is not kept",
     ErrorCode.SYSTEM: "A system conversation",
     ErrorCode.DISABLED: "Evaluation was switched off",
-    ErrorCode.MANUAL_ONLY: "The agent is evaluated only on request",
+    ErrorCode.MANUAL_ONLY: "Not evaluated until someone asks",
     ErrorCode.EMPTY: "Nothing was said",
 }
 

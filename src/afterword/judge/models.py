@@ -18,8 +18,16 @@ class JudgeSpec:
         return cls(settings.judge, settings.judge_url, key)
 
     @property
+    def provider(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def model(self) -> str:
+        return self.name.partition(":")[2]
+
+    @property
     def is_embedded(self) -> bool:
-        return self.name.partition(":")[0] == "local"
+        return self.provider == "local"
 
 
 def open_judge(spec: JudgeSpec, settings: Settings, progress: Progress | None = None) -> Judge:

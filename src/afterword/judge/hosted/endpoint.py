@@ -1,0 +1,44 @@
+"""One request to a model's API, and what its failures mean."""
+
+import re
+from typing import Protocol
+
+from afterword.core.evaluation import ErrorCode
+from afterword.core.text import shorten
+from afterword.judge.base import Answer, JudgeError, JudgeSetupError
+from afterword.judge.hosted.questionnaire import Schema
+
+# Self-hosted servers send no error codes that agree, so their wording is all there is to go by.
+_TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|too many tokens", re.I)
+_FILTERED = re.compile(r"content.(filter|policy|management)|moderation|flagged", re.I)
+_NO_SUCH_MODEL = re.compile(r"(invalid|unknown|not a valid) model|model.{0,80}(not found|not exist)", re.I)
+
+
+class Endpoint(Protocol):
+    context_tokens: int | None
+    concurrency: int
+
+    async def complete(self, instructions: str, question: str, schema: Schema) -> Answer[str]: ...
+
+    async def close(self) -> None: ...
+
+
+class ContextOverflowError(JudgeError):
+    def __init__(self, judge: str) -> None:
+        super().__init__(ErrorCode.JUDGE_UNAVAILABLE, f"The prompt does not fit the context of {judge}.")
+
+
+def http_failure(judge: str, status: int, detail: str, retry_after: float | None = None) -> JudgeError:
+    said = f"(HTTP {status}: {shorten(detail, 300)})" if detail else f"(HTTP {status})"
+    if status == 413 or (status != 429 and _TOO_LONG.search(detail)):
+        return ContextOverflowError(judge)
+    if status in (408, 409, 425, 429) or status >= 500:
+        trouble = "is rate limited" if status == 429 else "is unavailable"
+        return JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{judge} {trouble} {said}.", retry_after)
+    if _FILTERED.search(detail):
+        return JudgeError(ErrorCode.JUDGE_REFUSED, f"{judge} refused this conversation {said}.")
+    if status in (401, 403):
+        return JudgeSetupError(f"{judge} rejected the key {said}. Check the judge's key.")
+    if status in (404, 405) or _NO_SUCH_MODEL.search(detail):
+        return JudgeSetupError(f"{judge} was not found {said}. Check the model's name and the base URL.")
+    return JudgeError(ErrorCode.JUDGE_REFUSED, f"{judge} rejected the request {said}.")

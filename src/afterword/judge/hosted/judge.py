@@ -1,0 +1,84 @@
+import asyncio
+import json
+import time
+
+from afterword.core.evaluation import ErrorCode
+from afterword.core.transcript import MIN_BUDGET, build_transcript
+from afterword.core.verdict import Verdict
+from afterword.judge.base import Answer, Case, JudgeError, JudgeSetupError, Reply
+from afterword.judge.hosted.endpoint import ContextOverflowError, Endpoint
+from afterword.judge.hosted.questionnaire import Schema, questionnaire
+from afterword.judge.hosted.reply import read_json, read_verdict
+from afterword.judge.models import JudgeSpec
+from afterword.judge.prices import MAX_TRANSCRIPT_CHARACTERS
+from afterword.settings import Settings
+
+_CHARACTERS_A_TOKEN = 3
+_SHARE_OF_CONTEXT = 0.8  # The rest is for the reply.
+_SHRINK = 0.6
+# How long a wrong key or model name is taken as known, before the provider is asked again.
+_SETUP_ERROR_SECONDS = 30
+
+
+class HostedJudge:
+    def __init__(self, spec: JudgeSpec, settings: Settings) -> None:
+        self._endpoint = _open_endpoint(spec, settings)
+        self._timeout = settings.judge_timeout
+        self._setup_error, self._setup_error_until = "", 0.0
+        self.name = spec.name
+        self.concurrency = self._endpoint.concurrency
+
+    async def evaluate(self, case: Case) -> Answer[Verdict]:
+        form = questionnaire(case)
+        budget = MAX_TRANSCRIPT_CHARACTERS
+        if tokens := self._endpoint.context_tokens:
+            budget = min(
+                budget, int(tokens * _SHARE_OF_CONTEXT * _CHARACTERS_A_TOKEN) - len(form.instructions)
+            )
+        while True:
+            transcript = build_transcript(case.messages, budget)
+            question = f"<transcript>\n{transcript.text}\n</transcript>"
+            try:
+                answer = await self._complete(form.instructions, question, form.schema)
+            except ContextOverflowError:
+                if len(transcript.text) <= MIN_BUDGET:
+                    raise
+                budget = int(len(transcript.text) * _SHRINK)
+            else:
+                verdict = read_verdict(answer.value, case)
+                verdict.trimmed = transcript.cuts
+                return Answer(verdict, answer.usage)
+
+    async def ask(self, instructions: str, question: str, reply: type[Reply]) -> Answer[Reply]:
+        schema = reply.model_json_schema()
+        # Some servers enforce a schema without showing it to the model.
+        instructions += f"\n\nReply with one JSON object that fits this schema: {json.dumps(schema)}"
+        answer = await self._complete(instructions, question, schema)
+        return Answer(read_json(answer.value, reply), answer.usage)
+
+    async def close(self) -> None:
+        await self._endpoint.close()
+
+    async def _complete(self, instructions: str, question: str, schema: Schema) -> Answer[str]:
+        if time.monotonic() < self._setup_error_until:
+            raise JudgeSetupError(self._setup_error)
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await self._endpoint.complete(instructions, question, schema)
+        except TimeoutError:
+            message = f"{self.name} did not answer within {self._timeout:g} seconds."
+            raise JudgeError(ErrorCode.JUDGE_UNAVAILABLE, message) from None
+        except JudgeSetupError as error:
+            self._setup_error, self._setup_error_until = str(error), time.monotonic() + _SETUP_ERROR_SECONDS
+            raise
+
+
+def _open_endpoint(spec: JudgeSpec, settings: Settings) -> Endpoint:
+    if spec.provider == "ollama":
+        from afterword.judge.hosted.ollama import OllamaEndpoint
+
+        return OllamaEndpoint(spec, settings)
+
+    from afterword.judge.hosted.provider import ProviderEndpoint
+
+    return ProviderEndpoint(spec, settings)

@@ -1,0 +1,136 @@
+"""Every provider that Pydantic AI knows, and any chat-completions server."""
+
+import re
+import warnings
+from typing import Any
+
+from pydantic_ai import exceptions
+from pydantic_ai.direct import model_request
+from pydantic_ai.messages import ModelRequest, ModelResponse, SystemPromptPart, UserPromptPart
+from pydantic_ai.models import Model, ModelRequestParameters, infer_model
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.providers import Provider, infer_provider, infer_provider_class
+from pydantic_ai.settings import ModelSettings
+
+from afterword.core.evaluation import ErrorCode
+from afterword.core.text import shorten
+from afterword.judge.base import Answer, JudgeError, JudgeSetupError, Usage
+from afterword.judge.hosted.endpoint import ContextOverflowError, http_failure
+from afterword.judge.hosted.questionnaire import Schema
+from afterword.judge.hosted.reply import invalid_reply
+from afterword.judge.models import JudgeSpec
+from afterword.judge.prices import price
+from afterword.settings import Settings
+
+# What a request can do without, by the words in which servers reject it.
+_OPTIONAL = {"temperature": re.compile("temperature"), "schema": re.compile("response.format|schema|grammar")}
+
+# Pydantic AI drops the temperature for reasoning models, which is just what is wanted.
+warnings.filterwarnings("ignore", message="Sampling parameters")
+
+
+class ProviderEndpoint:
+    def __init__(self, spec: JudgeSpec, settings: Settings) -> None:
+        self._spec = spec
+        self._timeout = settings.judge_timeout
+        self._model = _open_model(spec)
+        self._sends = set(_OPTIONAL)
+        if not self._model.profile.get("supports_json_schema_output"):
+            self._sends.remove("schema")
+        self.context_tokens = self._model.context_window
+        self.concurrency = settings.judge_concurrency
+
+    async def complete(self, instructions: str, question: str, schema: Schema) -> Answer[str]:
+        request = ModelRequest([SystemPromptPart(instructions), UserPromptPart(question)])
+        try:
+            response = await self._send(request, schema)
+        except (exceptions.AgentRunError, exceptions.UserError) as error:
+            raise self._explain(error) from None
+        if response.finish_reason == "content_filter":
+            raise JudgeError(ErrorCode.JUDGE_REFUSED, f"{self._spec.name} refused this conversation.")
+        if response.finish_reason == "length":
+            raise invalid_reply("was cut off")
+        tokens = response.usage
+        dollars = price(self._spec, tokens.input_tokens, tokens.output_tokens, tokens.cache_read_tokens)
+        return Answer(response.text or "", Usage(tokens.input_tokens, tokens.output_tokens, dollars))
+
+    async def close(self) -> None:
+        """The provider's HTTP client lives as long as the process."""
+
+    async def _send(self, request: ModelRequest, schema: Schema) -> ModelResponse:
+        sends = set(self._sends)
+        settings = ModelSettings(max_retries=0, timeout=self._timeout)
+        if "temperature" in sends:
+            settings["temperature"] = 0
+        if self._spec.provider == "openai" and not self._spec.url:
+            # The Responses API keeps what it is sent, unless told not to.
+            settings["extra_body"] = {"store": False}
+        parameters = ModelRequestParameters()
+        if "schema" in sends:
+            output = OutputObjectDefinition(schema, name="answer", strict=True)
+            parameters = ModelRequestParameters(output_mode="native", output_object=output)
+        try:
+            return await model_request(
+                self._model,
+                [request],
+                model_settings=settings,
+                model_request_parameters=parameters,
+                instrument=False,  # Traced judge calls would be ingested and judged in their turn.
+            )
+        except exceptions.ModelHTTPError as error:
+            rejected = {part for part in sends if _OPTIONAL[part].search(self._detail(error).lower())}
+            if error.status_code not in (400, 422, 501) or not rejected:
+                raise
+        self._sends -= rejected
+        return await self._send(request, schema)
+
+    def _explain(self, error: Exception) -> JudgeError:
+        name, detail = self._spec.name, self._detail(error)
+        match error:
+            case exceptions.ModelContextWindowExceededError():
+                return ContextOverflowError(name)
+            case exceptions.ModelQuotaExceededError():
+                return JudgeSetupError(f"The account behind {name} is out of quota ({shorten(detail, 300)}).")
+            case exceptions.ModelAuthenticationError():
+                return http_failure(name, 403 if getattr(error, "status_code", 0) == 403 else 401, detail)
+            case exceptions.ModelHTTPError():
+                return http_failure(name, error.status_code, detail, error.retry_after)
+            case exceptions.ContentFilterError():
+                return JudgeError(ErrorCode.JUDGE_REFUSED, f"{name} refused this conversation.")
+            case exceptions.UnexpectedModelBehavior():
+                return invalid_reply("could not be read")
+            case exceptions.UserError():
+                return JudgeSetupError(f"{name} cannot be used: {detail}")
+        return JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{name} could not be reached: {shorten(detail, 300)}")
+
+    def _detail(self, error: Exception) -> str:
+        detail: Any = error.body if isinstance(error, exceptions.ModelHTTPError) else error
+        while isinstance(detail, dict) and (inner := detail.get("error") or detail.get("message")):
+            detail = inner
+        text = str(detail or "")
+        return text.replace(self._spec.key, "[key]") if self._spec.key else text
+
+
+def _open_model(spec: JudgeSpec) -> Model:
+    if not spec.model:
+        raise JudgeSetupError(f"The judge {spec.name!r} should be written provider:model, or local.")
+    try:
+        if spec.url and spec.provider in ("openai", "openai-chat"):
+            from pydantic_ai.models.openai import OpenAIChatModel
+
+            server = _provider(spec)
+            return OpenAIChatModel(spec.model, provider=server, profile={"supports_json_schema_output": True})
+        return infer_model(spec.name, lambda _: _provider(spec))
+    except ImportError as error:
+        raise JudgeSetupError(f"The judge {spec.name} needs another package. {error}") from None
+    except (exceptions.UserError, ValueError, TypeError) as error:
+        advice = str(error).split(" or pass it via")[0]
+        raise JudgeSetupError(f"The judge {spec.name} cannot be set up: {advice}") from None
+
+
+def _provider(spec: JudgeSpec) -> Provider[Any]:
+    if not (spec.url or spec.key):
+        return infer_provider(spec.provider)
+    # Given no key, a provider would read its own from the environment and send it to this URL.
+    options = {"api_key": spec.key or "none"} | ({"base_url": spec.url} if spec.url else {})
+    return infer_provider_class(spec.provider)(**options)

@@ -1,0 +1,88 @@
+"""A rubric as one prompt and one JSON schema.
+
+Providers accept different subsets of JSON Schema, so the shape is plain: arrays of objects, every field
+required, nothing nullable, ids as enums, and each reason before its answer.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_args
+
+from afterword.core.rubric import CriterionType
+from afterword.core.verdict import Outcome, Sentiment
+from afterword.judge.base import Case
+from afterword.judge.prompts import prompt
+
+Schema = dict[str, Any]
+_Item = TypeVar("_Item")
+
+_STRING: Schema = {"type": "string"}
+
+
+@dataclass(frozen=True)
+class Questionnaire:
+    instructions: str
+    schema: Schema
+
+
+def numbered(prefix: str, items: Sequence[_Item]) -> dict[str, _Item]:
+    """Short ids cost few tokens and keep users' text out of the schema."""
+    return {f"{prefix}{number}": item for number, item in enumerate(items, 1)}
+
+
+def questionnaire(case: Case) -> Questionnaire:
+    sections = list(_sections(case))
+    agent = ": ".join(filter(None, [case.agent_name, case.agent_description]))
+    instructions = prompt(
+        "evaluate",
+        agent=f"The agent: {_one_line(agent)}\n" if agent else "",
+        language=_one_line(case.rubric.language),
+        sections="\n\n".join(text for text, _ in sections),
+    )
+    return Questionnaire(instructions, _object(**{k: v for _, fields in sections for k, v in fields.items()}))
+
+
+def _sections(case: Case) -> Iterator[tuple[str, Schema]]:
+    rubric = case.rubric
+    if criteria := numbered("c", rubric.criteria):
+        lines = (f"{key} {c.name}{_kind(c.type)}: {c.prompt}" for key, c in criteria.items())
+        evidence = _array(_object(message={"type": "integer"}, quote=_STRING))
+        answer = _object(id=_enum(criteria), evidence=evidence, rationale=_STRING, result=_enum(Outcome))
+        yield prompt("evaluate_criteria", items=_listed(lines)), {"criteria": _array(answer)}
+    if tags := numbered("t", rubric.tags):
+        lines = (f"{key} {tag.name}: {tag.description}" for key, tag in tags.items())
+        yield prompt("evaluate_tags", items=_listed(lines)), {"tags": _array(_enum(tags))}
+    if rubric.include_auto_tags:
+        suggestion = _object(name=_STRING, description=_STRING)
+        yield prompt("evaluate_suggested_tags"), {"suggested_tags": _array(suggestion)}
+    if points := numbered("d", rubric.data_points):
+        lines = (f"{key} {p.name} ({p.data_type}): {p.description}" for key, p in points.items())
+        answer = _object(id=_enum(points), found={"type": "boolean"}, value=_STRING)
+        yield prompt("evaluate_data", items=_listed(lines)), {"data": _array(answer)}
+    if rubric.sentiment.enabled:
+        yield prompt("evaluate_sentiment"), {"sentiment": _enum(get_args(Sentiment))}
+    yield prompt("evaluate_outcome"), {"summary": _STRING, "outcome": _enum(Outcome)}
+
+
+def _kind(kind: CriterionType) -> str:
+    return "" if kind is CriterionType.OTHER else f" ({kind.replace('_', ' ')})"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _listed(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {_one_line(line)}" for line in lines)
+
+
+def _object(**fields: Schema) -> Schema:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def _array(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _enum(values: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": [str(value) for value in values]}

@@ -1,0 +1,40 @@
+import asyncio
+
+import pytest
+
+from afterword.core.conversation import Conversation
+from afterword.core.rubric import Rubric
+from afterword.judge.base import Case
+from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.retry import with_retries
+from afterword.settings import load_settings
+
+RUBRIC = {
+    "criteria": [
+        {"name": "No discounts", "prompt": "The agent offered no discount.", "priority": "critical"},
+        {"name": "Polite", "prompt": "The agent was polite."},
+    ],
+    "tags": [{"name": "refund"}, {"name": "delivery"}],
+    "data_points": [{"name": "Order", "data_type": "integer"}],
+}
+
+
+@pytest.fixture
+def evaluate(quick_retries):
+    """Has the judge that the environment names answer, with retries, about alternating messages."""
+
+    def run(*texts, **rubric):
+        messages = [{"role": ("user", "assistant")[i % 2], "content": text} for i, text in enumerate(texts)]
+        case = Case(Conversation(messages=messages).messages, Rubric(**RUBRIC | rubric).with_ids(), "Shop")
+
+        async def ask():
+            settings = load_settings()
+            judge = open_judge(JudgeSpec.from_settings(settings), settings)
+            try:
+                return await with_retries(lambda: judge.evaluate(case))
+            finally:
+                await judge.close()
+
+        return asyncio.run(ask())
+
+    return run
