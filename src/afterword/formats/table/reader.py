@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from afterword.core.errors import InputError
+from afterword.core.errors import InputError, Problem
 from afterword.core.text import storable
 from afterword.formats.table.workbook import read_sheets
 from afterword.formats.table.writer import unguarded
@@ -23,6 +23,20 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 csv.field_size_limit(2**31 - 1)
 
 
+class QuotingError(InputError):
+    """Past this row, nobody can tell where a cell ends."""
+
+    fault = "has a quotation mark out of place"
+    remedy = 'Put the whole cell in quotes, and write each " in it as "".'
+
+    def __init__(self, row: int) -> None:
+        super().__init__(Problem(f"row {row}", f"{self.fault}. {self.remedy}"))
+        self.row = row
+
+    def within(self, outer: str) -> InputError:
+        return InputError(*self.problems).within(outer)
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     number: int  # As a spreadsheet shows it.
@@ -31,7 +45,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` can be read once. It leaves out empty rows, and raises `InputError` at broken quoting."""
+    """`rows` can be read once. It leaves out empty rows, and raises `QuotingError` at broken quoting."""
 
     sheet: str  # Empty for a CSV file.
     header: Row
@@ -68,13 +82,23 @@ def read_tables(data: bytes, known: Collection[str]) -> list[Table]:
 
 
 def _table(sheet: str, rows: Iterator[Row], known: Collection[str]) -> Table | None:
-    top = list(islice(rows, MAX_ROWS_ABOVE_HEADER + 1))
+    top: list[Row] = []
+    broken = None
+    try:
+        for row in islice(rows, MAX_ROWS_ABOVE_HEADER + 1):
+            top.append(row)  # One by one, to keep the rows above a broken one.
+    except QuotingError as error:
+        if not top:
+            raise
+        broken = error
     if not top:
         return None
     header = max(top, key=lambda row: _likeness_to_header(row, known))
 
     def below() -> Iterator[Row]:
         yield from (row for row in top if row.number > header.number)
+        if broken:
+            raise broken
         yield from rows
 
     return Table(sheet, header, below())
@@ -115,7 +139,4 @@ def _numbered(rows: Iterable[list[str]]) -> Iterator[Row]:
             if any(map(str.strip, cells)):
                 yield Row(number, [unguarded(storable(cell)) if cell else cell for cell in cells])
     except csv.Error:
-        raise InputError.at(
-            f"row {number + 1}",
-            'has a quotation mark out of place. Put the whole cell in quotes, and write each " in it as ""',
-        ) from None
+        raise QuotingError(number + 1) from None

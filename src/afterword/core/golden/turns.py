@@ -1,0 +1,79 @@
+"""A golden's rows, grouped into the turns that are played."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise, takewhile
+from typing import Any
+
+from afterword.core.golden.events import Image, UserMessage
+from afterword.core.golden.golden import Golden
+from afterword.core.golden.step import Action, Step
+
+
+@dataclass
+class Turn:
+    index: int
+    steps: list[Step]
+    # Messages and expectations, as the rows order them.
+    script: list[UserMessage | Step] = field(default_factory=list)
+    # Tool responses for this turn's calls; those that open it, for calls of the turn before; and those
+    # that open the next turn, for calls of this one.
+    mocks: list[Step] = field(default_factory=list)
+    opening_mocks: list[Step] = field(default_factory=list)
+    closing_mocks: list[Step] = field(default_factory=list)
+
+    @property
+    def messages(self) -> list[UserMessage]:
+        return [item for item in self.script if isinstance(item, UserMessage)]
+
+    def rows(self, *actions: Action) -> list[Step]:
+        return [step for step in self.steps if step.action_type in actions]
+
+
+def turns_of(golden: Golden) -> list[Turn]:
+    turns = [Turn(index, list(steps)) for index, steps in groupby(golden.steps, lambda step: step.turn_index)]
+    variables: dict[str, Any] = {}
+    for turn in turns:
+        turn.mocks = turn.rows(Action.INPUT_TOOL_RESPONSE)
+        _write_script(turn, variables)
+    for before, turn in pairwise(turns):
+        _hand_back_mocks(before, turn)
+    return turns
+
+
+def _write_script(turn: Turn, unsent_variables: dict[str, Any]) -> None:
+    """Inputs that follow one another make one message. Variables wait for a message to travel with."""
+    for is_expectation, group in groupby(turn.steps, lambda step: step.action_type.is_expectation):
+        steps = list(group)
+        if is_expectation:
+            turn.script += steps
+            continue
+        for step in steps:
+            unsent_variables.update(step.updated_variables_json or {})
+        if any(step.action_type.is_message for step in steps):
+            turn.script.append(_message(steps, dict(unsent_variables)))
+            unsent_variables.clear()
+
+
+def _message(steps: list[Step], variables: dict[str, Any]) -> UserMessage:
+    return UserMessage(
+        text="\n".join(step.text_content for step in steps if step.text_content),
+        event=" ".join(step.event_name for step in steps if step.event_name),
+        images=[Image(mime_type=s.image_mime_type, data=s.image_content) for s in steps if s.image_mime_type],
+        variables=variables,
+    )
+
+
+def _hand_back_mocks(before: Turn, turn: Turn) -> None:
+    """A response that opens a turn answers the turn before, unless only this turn has a call for it."""
+    unanswered = Counter(step.tool_name for step in before.rows(Action.EXPECTATION_TOOL_CALL))
+    unanswered -= Counter(step.tool_name for step in before.mocks)
+    called_here = {step.tool_name for step in turn.rows(Action.EXPECTATION_TOOL_CALL)}
+    silent = (Action.INPUT_TOOL_RESPONSE, Action.INPUT_UPDATED_VARIABLES)
+    for step in takewhile(lambda step: step.action_type in silent, turn.steps):
+        is_for_before = unanswered[step.tool_name] > 0 or step.tool_name not in called_here
+        if step.tool_name and (is_for_before or not turn.messages):
+            unanswered[step.tool_name] -= 1
+            turn.mocks.remove(step)
+            turn.opening_mocks.append(step)
+    before.closing_mocks = turn.opening_mocks

@@ -1,0 +1,166 @@
+"""Does what an agent did match what was expected? JSON values, names and pairings."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+
+from afterword.core.errors import field_path
+from afterword.core.text import shorten
+
+MATCH_TYPES = ("exact", "ignore", "contains", "regexp", "semantic")
+PATTERN_SECONDS = 1.0
+
+_Path = tuple[str | int, ...]
+_ABSENT = object()
+
+
+class SlowPatternError(Exception):
+    """A regular expression ran out of time, so nobody knows whether it matches."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    message: str
+    # Expected and actual text that differ in wording, and that a judge may yet find to mean the same.
+    wordings: tuple[str, str] | None = None
+
+
+def differences(expected: Mapping[str, Any], actual: Any, exact: bool = False) -> list[Difference]:
+    """Objects may hold more keys than expected, unless `exact`. A nested `{}` means an empty object."""
+    return list(_compare(expected, actual, (), exact)) if expected or exact else []
+
+
+def _compare(expected: Any, actual: Any, path: _Path, exact: bool) -> Iterator[Difference]:
+    name = field_path(path) or "the value"
+    kind, value = _matcher(expected) or ("", expected)
+    if kind == "ignore":
+        return
+    if actual is _ABSENT:
+        yield Difference(f"{name} is missing")
+    elif kind in ("contains", "regexp"):
+        if not (_contains(value, actual) if kind == "contains" else finds(_text(value), _text(actual))):
+            verb = "contain" if kind == "contains" else "match"
+            yield Difference(f"{name} is {_shown(actual)}, which does not {verb} {_shown(value)}")
+    elif kind == "semantic":
+        if not same_text(_text(value), _text(actual)):
+            message = f"{name} is {_shown(actual)}, which does not mean {_shown(value)}"
+            yield Difference(message, (_text(value), _text(actual)))
+    elif isinstance(value, dict) and isinstance(actual, dict):
+        exact = exact or kind == "exact" or not value
+        for key, item in value.items():
+            yield from _compare(item, actual.get(key, _ABSENT), (*path, key), exact)
+        for key in (key for key in actual if exact and key not in value):
+            yield Difference(f"{field_path((*path, key))} was not expected")
+    elif isinstance(value, list) and isinstance(actual, list) and len(value) == len(actual):
+        for index, (item, real) in enumerate(zip(value, actual, strict=True)):
+            yield from _compare(item, real, (*path, index), exact or kind == "exact")
+    elif value != actual or isinstance(value, bool) != isinstance(actual, bool):
+        yield Difference(f"{name} is {_shown(actual)}, not {_shown(value)}")
+
+
+def _matcher(value: Any) -> tuple[str, Any] | None:
+    if isinstance(value, dict) and "$matchType" in value:
+        return str(value["$matchType"]).lower(), value.get("$matchValue", value.get("value", _ABSENT))
+    return None
+
+
+def _contains(part: Any, actual: Any) -> bool:
+    if isinstance(actual, list):
+        return any(not any(_compare(part, item, (), exact=False)) for item in actual)
+    return _text(part) in _text(actual)
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _shown(value: Any) -> str:
+    return shorten(json.dumps(value, ensure_ascii=False), 200)
+
+
+def check_matchers(value: Any) -> None:
+    """Raises `ValueError` at a `$matchType` that could not be applied."""
+    if matcher := _matcher(value):
+        kind, value = matcher
+        if kind not in MATCH_TYPES:
+            raise ValueError(f"has the $matchType {kind!r:.40}, which is not one of {', '.join(MATCH_TYPES)}")
+        if kind != "ignore" and value is _ABSENT:
+            raise ValueError(f"has the $matchType {kind} with no $matchValue")
+        if kind == "regexp":
+            check_pattern(_text(value))
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        check_matchers(item)
+
+
+def check_pattern(pattern: str) -> None:
+    # `regex` unrolls counted repeats as it compiles, so it is kept from huge ones.
+    unrolled = 1
+    for count in re.findall(r"\{(\d{1,12})", pattern):
+        unrolled = max(unrolled, int(count)) if ")" not in pattern else unrolled * max(int(count), 1)
+    try:
+        if unrolled > 1_000_000:
+            raise ValueError("has a regular expression that repeats too often")
+        regex.compile(pattern)
+    except (regex.error, RecursionError) as error:
+        raise ValueError(f"has a regular expression that is not valid ({error})") from None
+
+
+def finds(pattern: str, text: str) -> bool:
+    try:
+        return regex.search(pattern, text, timeout=PATTERN_SECONDS) is not None
+    except TimeoutError:
+        raise SlowPatternError(f"The regular expression {_shown(pattern)} takes too long") from None
+
+
+def example_of(expected: Any) -> Any:
+    """A plain value that stands for an expectation. Keys with no one right value are left out."""
+    if matcher := _matcher(expected):
+        return None if _is_open(expected) else example_of(matcher[1])
+    if isinstance(expected, dict):
+        return {key: example_of(item) for key, item in expected.items() if not _is_open(item)}
+    return [example_of(item) for item in expected] if isinstance(expected, list) else expected
+
+
+def _is_open(expected: Any) -> bool:
+    matcher = _matcher(expected)
+    return matcher is not None and matcher[0] in ("ignore", "regexp")
+
+
+def same_text(one: str, other: str) -> bool:
+    return one.split() == other.split()
+
+
+def same_agent(one: str, other: str) -> bool:
+    """`Refund Agent` is `refund_agent`: frameworks respell an agent's name to make a tool's name of it."""
+    return re.sub(r"[\s_-]", "", one).casefold() == re.sub(r"[\s_-]", "", other).casefold()
+
+
+def best_pairing(fits: Sequence[Sequence[int]]) -> dict[int, int]:
+    """Gives as many expectations as possible one of the calls that fit each, and no call twice."""
+    owner: dict[int, int] = {}
+
+    def seat(expectation: int, tried: set[int]) -> bool:
+        for call in sorted(fits[expectation], key=lambda call: call in owner):
+            if call not in tried:
+                tried.add(call)
+                if call not in owner or seat(owner[call], tried):
+                    owner[call] = expectation
+                    return True
+        return False
+
+    for expectation in range(len(fits)):
+        seat(expectation, set())
+    return {expectation: call for call, expectation in owner.items()}
+
+
+def can_be_in_order(fits: Sequence[Sequence[int]]) -> bool:
+    last = -1
+    for calls in fits:
+        if (following := min((call for call in calls if call > last), default=None)) is None:
+            return False
+        last = following
+    return True

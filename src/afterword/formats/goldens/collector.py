@@ -1,0 +1,124 @@
+"""Builds goldens from any format, and gathers every mistake on the way."""
+
+import difflib
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from afterword.core.errors import InputError, parse
+from afterword.core.golden import Action, Golden, Step
+from afterword.core.golden.imported import Finding, Imported
+from afterword.core.golden.step import COLUMNS
+from afterword.core.golden.turns import turns_of
+from afterword.core.text import shorten
+from afterword.formats.goldens.columns import REMEDIES
+
+Model = TypeVar("Model", bound=BaseModel)
+
+# Stands in for steps that have mistakes, so that the rest of their golden is still checked.
+_STAND_IN = Step(turn_index=1, action_type=Action.INPUT_TEXT, text_content="…")
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.problems: list[Finding] = []
+        self.notes: list[Finding] = []
+        self._goldens: list[Golden] = []
+        self._first_use: dict[tuple[str, str], str] = {}
+
+    def problem(self, at: Finding, column: str, message: str, remedy: str = "") -> None:
+        remedy = remedy or REMEDIES.get(column, "Correct it, or leave it empty." if at.row else "")
+        self.problems.append(at.saying(message, remedy, column))
+
+    def step(self, at: Finding, cells: dict[str, Any]) -> Step | None:
+        cells = {name: cell for name, cell in cells.items() if not _is_blank(cell)}
+        try:
+            action = Action(cells.get("action_type", ""))
+        except ValueError:
+            self._unknown_action(at, cells.get("action_type"))
+            self._parse(Step, at, cells | {"action_type": Action.INPUT_TEXT}, whole="")
+            return None
+        required, optional = COLUMNS[action]
+        for name in [
+            name for name in cells if name not in ("turn_index", "action_type", *required, *optional)
+        ]:
+            del cells[name]
+            if name.endswith("_json"):  # Without it, the golden would check less than was meant.
+                own = [column for column in (*required, *optional) if column.endswith("_json")]
+                remedy = f"Move it to {own[0]}." if own else "Move it to a row of its own, or clear it."
+                self.problem(at, name, f"is not used by {action}", remedy)
+            else:
+                self.notes.append(at.saying(f"was not imported, since {action} does not use it", column=name))
+        missing = [name for name in required if name not in cells]
+        for name in missing:
+            self.problem(at, name, f"is empty, and {action} needs it")
+        return self._parse(Step, at, cells, whole="" if missing else "text_content")
+
+    def golden(self, at: Finding, fields: dict[str, Any], steps: list[Step | None]) -> None:
+        sound = [step for step in steps if step]
+        fields = fields | {"steps": sound if len(sound) == len(steps) else [_STAND_IN]}
+        golden = self._parse(Golden, at, fields, whole="display_name")
+        for column in ("display_name", "evaluation_id"):
+            value = getattr(golden, column) if golden else fields.get(column)
+            if value and self._is_repeated(at, column, str(value).strip()):
+                return
+        if golden:
+            self._goldens.append(golden)
+            if not golden.scenario:
+                self._note_idle_turns(at, golden)
+
+    def result(self) -> Imported:
+        if not self.problems and not self._goldens:
+            self.problems.append(Finding(message="holds no goldens", remedy="Start from the template."))
+        problems = sorted(
+            self.problems, key=lambda problem: (problem.place, problem.row) if problem.row else ("", 0)
+        )
+        return Imported(goldens=[] if problems else self._goldens, problems=problems, notes=self.notes)
+
+    def _parse(self, model: type[Model], at: Finding, fields: dict[str, Any], whole: str) -> Model | None:
+        """A mistake that is in no one field is laid at the column `whole`, or passed over without one."""
+        try:
+            return parse(model, fields)
+        except InputError as error:
+            for problem in error.problems:
+                column = problem.place.removeprefix("rules.").replace("scenario.", "scenario_")
+                message = problem.message.partition(", unable to")[0]
+                if column:
+                    self.problem(at, column, message)
+                elif whole:
+                    self.problem(
+                        at, whole, message, "Correct its rows." if model is Golden else "Correct it."
+                    )
+            return None
+
+    def _unknown_action(self, at: Finding, given: object) -> None:
+        if given is None:
+            self.problem(at, "action_type", "is empty")
+            return
+        word = shorten(str(given), 40)
+        close = difflib.get_close_matches(word.upper(), list(Action), n=1, cutoff=0.8)
+        self.problem(at, "action_type", f"“{word}” is no action type", f"Write {close[0]}." if close else "")
+
+    def _is_repeated(self, at: Finding, column: str, value: str) -> bool:
+        if (column, value) not in self._first_use:
+            self._first_use[column, value] = at.where
+            return False
+        remedy = "Give each golden its own, on its first row only." if at.row else "Give each golden its own."
+        self.problem(
+            at, column, f"“{shorten(value, 60)}” is also at {self._first_use[column, value]}", remedy
+        )
+        return True
+
+    def _note_idle_turns(self, at: Finding, golden: Golden) -> None:
+        for turn in turns_of(golden):
+            waits = any(
+                step.action_type.is_expectation and step.action_type is not Action.EXPECTATION_CONVERSATION
+                for step in turn.steps
+            )
+            if waits and not turn.messages and not turn.opening_mocks:
+                message = f"turn {turn.index} expects something, but sends the agent nothing"
+                self.notes.append(at.saying(message, "Give its rows the turn_index of their input."))
+
+
+def _is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())

@@ -1,0 +1,73 @@
+"""YAML with JSON's types: `100` and `true` are a number and a boolean, but `No`, `007` and dates are text."""
+
+import re
+from typing import Any
+
+import yaml
+
+from afterword.core.errors import InputError
+from afterword.core.golden.imported import Finding
+
+MAX_VALUES = 2_000_000
+
+
+class _Decimal(float):
+    """Where text is wanted, `1.10` is not `1.1`."""
+
+    as_written: str
+
+
+class _Loader(yaml.SafeLoader):
+    yaml_implicit_resolvers = {
+        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+def _decimal(loader: _Loader, node: Any) -> _Decimal:
+    number = _Decimal(node.value)
+    number.as_written = node.value
+    return number
+
+
+_TAG = "tag:yaml.org,2002:"
+_INTEGER = r"-?(?:0|[1-9][0-9]{0,30})"
+for _kind, _pattern in {"bool": "(?i:true|false)", "int": _INTEGER, "float": rf"{_INTEGER}\.[0-9]+"}.items():
+    _Loader.add_implicit_resolver(_TAG + _kind, re.compile(_pattern + "$"), None)
+_Loader.add_constructor(_TAG + "float", _decimal)
+for _kind in ("binary", "set", "timestamp", "omap", "pairs"):
+    _Loader.add_constructor(_TAG + _kind, lambda loader, node: loader.construct_undefined(node))
+
+
+def load_typed_yaml(text: str, notes: list[Finding]) -> Any:
+    try:
+        loader = _Loader(text)
+        if (root := loader.get_single_node()) is None:
+            return None
+        if _survey(root, {}, notes) > MAX_VALUES:
+            raise InputError.at(
+                "", f"holds more than {MAX_VALUES:,} values, once its aliases are written out"
+            )
+        return loader.construct_document(root)
+    except yaml.MarkedYAMLError as error:
+        place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError.at(place, f"is not valid YAML ({error.problem})") from None
+    except (yaml.YAMLError, ValueError, KeyError) as error:
+        raise InputError.at("", f"is not valid YAML ({str(error).splitlines()[0]})") from None
+    except RecursionError:
+        raise InputError.at("", "is nested too deeply") from None
+
+
+def _survey(node: yaml.Node, sizes: dict[int, int], notes: list[Finding]) -> int:
+    """Counts values, and notes a repeated key: the last one wins, as it does in scrapi."""
+    if id(node) not in sizes:
+        children = node.value if isinstance(node, yaml.SequenceNode) else []
+        if isinstance(node, yaml.MappingNode):
+            children = [child for pair in node.value for child in pair]
+            keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            last = {key.value: key for key in keys}
+            for key in (key for key in keys if last[key.value] is not key):
+                message = f"was not imported, since {key.value} appears again below"
+                notes.append(Finding(place=f"line {key.start_mark.line + 1}", message=message))
+        sizes[id(node)] = 1 + sum(_survey(child, sizes, notes) for child in children)
+    return sizes[id(node)]
