@@ -1,0 +1,156 @@
+"""Checks a turn's tool calls and transfers."""
+
+from collections import Counter
+
+from afterword.core.golden import Action, Step
+from afterword.core.golden.events import Call, to_text
+from afterword.core.golden.result import Check, Outcome
+from afterword.core.golden.turns import Turn
+from afterword.core.matching import best_pairing, can_be_in_order, same_agent
+from afterword.replay.context import Context, skipped, verdict
+
+NO_CALLS_SHOWN = "This target does not show tool calls"
+_TO_ALLOW = "To allow it, set extra_tool_calls to allow (--extra-tool-calls allow)"
+
+
+class CallReview:
+    def __init__(self, turn: Turn, calls: list[Call], context: Context) -> None:
+        self.checks: list[Check] = []
+        self.tolerated: list[Call] = []  # Not expected, and no failure either.
+        self._turn, self._calls, self._context = turn, calls, context
+        self._matches: dict[int, Call] = {}
+        self._unclaimed = set(range(len(calls)))
+
+    def call_for(self, step: Step) -> Call | None:
+        return self._matches.get(id(step))
+
+    async def run(self) -> None:
+        if self._calls:
+            self._context.shows.add("tool_calls")
+        if any(call.transfer_to for call in self._calls):
+            self._context.shows.add("transfers")
+        await self._check_expected_calls()
+        self._check_transfers()
+        self._check_none_expected()
+        self._check_strays()
+
+    async def _check_expected_calls(self) -> None:
+        steps = self._turn.rows(Action.EXPECTATION_TOOL_CALL)
+        faults = [await self._faults_by_call(step) for step in steps]
+        fits = [[index for index, found in by_call.items() if not found] for by_call in faults]
+        self._pair(steps, fits)
+        for step, by_call in zip(steps, faults, strict=True):
+            expected = str(Call(name=step.tool_name, arguments=step.tool_call_args_json))
+            call, fault = self.call_for(step), ""
+            if not call and (near := sorted(self._unclaimed & by_call.keys(), key=lambda i: len(by_call[i]))):
+                self._unclaimed.remove(near[0])
+                call, fault = self._calls[near[0]], "Wrong arguments: " + "; ".join(by_call[near[0]])
+            elif not call:
+                fault = f"{step.tool_name} was " + ("called too few times" if by_call else "not called")
+            if step.skip:
+                self.checks.append(skipped(step, "tool_call", expected))
+            elif "tool_calls" not in self._context.shows:
+                self.checks.append(skipped(step, "tool_call", expected, NO_CALLS_SHOWN))
+            else:
+                self.checks.append(verdict(step, "tool_call", expected, str(call or ""), fault))
+        if self._context.rules.tool_order == "listed":
+            self._check_order([(s, fit) for s, fit in zip(steps, fits, strict=True) if self.call_for(s)])
+
+    async def _faults_by_call(self, step: Step) -> dict[int, list[str]]:
+        exact = self._context.rules.tool_arguments == "exact"
+        arguments = None if step.skip else step.tool_call_args_json
+        return {
+            index: await self._context.mismatches(arguments, call.arguments, exact)
+            for index, call in enumerate(self._calls)
+            if step.tool_name in (call.name, call.alias)
+        }
+
+    def _check_order(self, made: list[tuple[Step, list[int]]]) -> None:
+        if not can_be_in_order([fit for step, fit in made if not step.skip]):
+            expected = ", ".join(step.tool_name for step, _ in made)
+            actual = ", ".join(call.name for call in self._calls)
+            self.checks.append(verdict(made[0][0], "tool_call", expected, actual, "The order is wrong"))
+
+    def _check_transfers(self) -> None:
+        steps = self._turn.rows(Action.EXPECTATION_AGENT_TRANSFER)
+        transfers = {index: call for index, call in enumerate(self._calls) if call.transfer_to}
+        self._pair(steps, [[index for index, call in transfers.items() if _reaches(call, s)] for s in steps])
+        for step in steps:
+            expected, call, fault = step.agent_transfer_target, self.call_for(step), ""
+            if not call and (others := sorted(self._unclaimed & transfers.keys())):
+                self._unclaimed.remove(others[0])
+                call, fault = transfers[others[0]], "The agent handed over to the wrong agent"
+            elif not call:
+                fault = "The agent did not hand over"
+            if step.skip:
+                self.checks.append(skipped(step, "transfer", expected))
+            elif "transfers" not in self._context.shows:
+                self.checks.append(skipped(step, "transfer", expected, "This target does not show transfers"))
+            else:
+                self.checks.append(
+                    verdict(step, "transfer", expected, call.transfer_to if call else "", fault)
+                )
+
+    def _check_none_expected(self) -> None:
+        made = {index: call for index, call in enumerate(self._calls) if not call.transfer_to}
+        for step in self._turn.rows(Action.EXPECTATION_NO_TOOL_CALLS):
+            if step.skip:
+                self.checks.append(skipped(step, "tool_call", "no tool calls"))
+            elif "tool_calls" not in self._context.shows:
+                self.checks.append(skipped(step, "tool_call", "no tool calls", NO_CALLS_SHOWN))
+            else:
+                self._unclaimed -= made.keys()
+                actual, fault = "\n".join(map(str, made.values())), "A tool was called" if made else ""
+                self.checks.append(verdict(step, "tool_call", "no tool calls", actual, fault))
+
+    def _check_strays(self) -> None:
+        """Each tool response, given or expected, accounts for one call."""
+        turn = self._turn
+        room = Counter(step.tool_name for step in (*turn.mocks, *turn.closing_mocks))
+        room |= Counter(step.tool_name for step in turn.rows(Action.EXPECTATION_TOOL_RESPONSE))
+        claimed = [call for index, call in enumerate(self._calls) if index not in self._unclaimed]
+        room -= Counter(call.alias if call.alias in room else call.name for call in claimed)
+        for call in (self._calls[index] for index in sorted(self._unclaimed)):
+            name = call.alias if call.alias in room else call.name
+            if room[name] > 0 or self._context.rules.extra_tool_calls == "allow":
+                room[name] -= 1
+                self.tolerated.append(call)
+            else:
+                what = f"A transfer to {call.transfer_to}" if call.transfer_to else f"A call to {call.name}"
+                message = f"{what} was not expected. {_TO_ALLOW}"
+                self.checks.append(
+                    Check(subject="tool_call", outcome=Outcome.FAIL, actual=str(call), message=message)
+                )
+
+    def _pair(self, steps: list[Step], fits: list[list[int]]) -> None:
+        for position, index in best_pairing(fits).items():
+            self._matches[id(steps[position])] = self._calls[index]
+            self._unclaimed.discard(index)
+
+
+def _reaches(transfer: Call, step: Step) -> bool:
+    return any(
+        same_agent(name, step.agent_transfer_target) for name in (transfer.transfer_to, transfer.alias)
+    )
+
+
+async def check_tool_response(step: Step, calls: list[Call], context: Context) -> Check:
+    """Takes the call that it judges out of `calls`, so that two rows need two responses."""
+    expected = f"{step.tool_name} → {to_text(step.tool_response_json or 'any response')}"
+    if step.skip:
+        return skipped(step, "tool_response", expected)
+    if "tool_calls" not in context.shows:
+        return skipped(step, "tool_response", expected, NO_CALLS_SHOWN)
+    made = [call for call in calls if step.tool_name in (call.name, call.alias)]
+    if not made:
+        return verdict(step, "tool_response", expected, "", f"{step.tool_name} was not called")
+    real = [call for call in made if call.answered_by == "tool"]
+    if not real:
+        why = (
+            "The golden gave the response itself" if made[0].answered_by else "The target showed no response"
+        )
+        return skipped(step, "tool_response", expected, why)
+    faults = [await context.mismatches(step.tool_response_json, call.response_object) for call in real]
+    call, fault = min(zip(real, faults, strict=True), key=lambda pair: len(pair[1]))
+    calls.remove(call)
+    return verdict(step, "tool_response", expected, f"{call.name} → {call.response_text}", "; ".join(fault))

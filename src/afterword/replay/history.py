@@ -1,0 +1,99 @@
+"""The history from which a stable replay starts each turn.
+
+It is what the golden expects. Where the golden is silent (a reply, an argument, a variable that it doesn't
+mention), it is what the agent really did, since an agent needs the whole of a conversation to go on with it.
+"""
+
+from typing import Any
+
+from afterword.core.golden import ANY_AGENT, Action, Step
+from afterword.core.golden.events import Call, Event, Said, UserMessage
+from afterword.core.golden.turns import Turn
+from afterword.core.matching import example_of, same_agent
+from afterword.replay.call_checks import CallReview
+from afterword.replay.mocks import Mocks
+
+
+class History:
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.variables: dict[str, Any] = {}
+        self._agent = ""
+
+    def add(self, turn: Turn, actual: list[Event], review: CallReview, variables: dict[str, Any]) -> None:
+        said = [event for event in actual if isinstance(event, Said)]
+        agents = [event.agent for event in actual if not isinstance(event, UserMessage) and event.agent]
+        self._agent = agents[0] if agents else self._agent
+        self.variables = variables
+        mocks, tolerated = Mocks(turn), list(review.tolerated)
+        texts = [step for step in turn.rows(Action.EXPECTATION_TEXT) if _is_whole_text(step)]
+        for item in turn.script:
+            if isinstance(item, UserMessage):
+                self.events.append(item)
+                continue
+            while tolerated and (item in texts or _came_before(tolerated[0], review.call_for(item), actual)):
+                self._add_call(tolerated.pop(0))
+            if item in texts:
+                self.events.append(Said(text=item.text_content, agent=self._speaker(item, agents)))
+            elif call := review.call_for(item) or self._missing_call(item, mocks):
+                self._add_call(call)
+            elif item.action_type is Action.EXPECTATION_VARIABLES and not item.skip:
+                self.variables = _overlay(self.variables, example_of(item.updated_variables_json))
+        for call in tolerated:
+            self._add_call(call)
+        if not texts:
+            self.events += [Said(text=event.text, agent=self._agent) for event in said]
+
+    def before(self, turn: Turn) -> tuple[list[Event], list[Call]]:
+        """The events so far, ending in the calls that `turn` opens by answering; and those answers."""
+        answers: list[Call] = []
+        for mock in reversed(turn.opening_mocks):
+            calls = [e for e in self.events if isinstance(e, Call) and e.name == mock.tool_name]
+            call = calls[-1] if calls else Call(name=mock.tool_name, agent=self._agent)
+            self.events = [event for event in self.events if event is not call]
+            response = {"response": mock.tool_response_json or {}, "answered_by": "golden"}
+            answers.insert(0, call.model_copy(update=response))
+        events = [*self.events, *(call.model_copy(update={"answered_by": None}) for call in answers)]
+        self.events += answers
+        return events, answers
+
+    def _add_call(self, call: Call) -> None:
+        # One call can meet two rows: as a tool call, and as a transfer.
+        if not any(call is event for event in self.events):
+            self.events.append(call)
+        self._agent = call.transfer_to or call.agent or self._agent
+
+    def _missing_call(self, step: Step, mocks: Mocks) -> Call | None:
+        if step.action_type is Action.EXPECTATION_AGENT_TRANSFER:
+            return Call.transfer(step.agent_transfer_target, by=self._agent)
+        if step.action_type is not Action.EXPECTATION_TOOL_CALL:
+            return None
+        call = Call(
+            name=step.tool_name, arguments=example_of(step.tool_call_args_json) or {}, agent=self._agent
+        )
+        call.answer(mocks.response_for(step), "golden")
+        return call
+
+    def _speaker(self, step: Step, real_agents: list[str]) -> str:
+        """Spelled as the target spells it, since the name decides who resumes."""
+        if step.response_agent != ANY_AGENT:
+            same = (agent for agent in real_agents if same_agent(agent, step.response_agent))
+            self._agent = next(same, step.response_agent)
+        return self._agent
+
+
+def _is_whole_text(step: Step) -> bool:
+    return step.text_match in ("semantic", "exact")
+
+
+def _came_before(call: Call, other: Call | None, events: list[Event]) -> bool:
+    order = [id(event) for event in events]
+    return other is not None and order.index(id(call)) < order.index(id(other))
+
+
+def _overlay(actual: Any, expected: Any) -> Any:
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return actual | {
+            key: _overlay(actual.get(key), item) if item else item for key, item in expected.items()
+        }
+    return expected

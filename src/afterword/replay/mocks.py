@@ -1,0 +1,58 @@
+"""Which of a turn's tool responses answers which call."""
+
+from typing import Any
+
+from afterword.core.golden import Action, Step
+from afterword.core.golden.events import Call
+from afterword.core.golden.turns import Turn
+from afterword.core.matching import differences, example_of
+
+
+class Mocks:
+    """A tool's nth response goes with its nth expected call, in whatever order the agent makes them."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+        self._all = [*turn.mocks, *turn.closing_mocks]
+        self._used: set[int] = set()
+
+    def answer(self, call: Call) -> None:
+        mocks = self._of_tool(call.name, call.alias)
+        unused = [mock for mock in mocks if id(mock) not in self._used]
+        expected = self._expected_calls(call.name, call.alias)
+        fitting = [mock for mock, step in zip(mocks, expected, strict=False) if _fits(step, call)]
+        choices = [*(mock for mock in fitting if id(mock) not in self._used), *unused, *fitting, *mocks[-1:]]
+        if choices:
+            self._used.add(id(choices[0]))
+        call.answer(self._response(choices, call.name), "golden")
+
+    def response_for(self, expected: Step) -> dict[str, Any]:
+        mocks = self._of_tool(expected.tool_name)
+        position = [id(step) for step in self._expected_calls(expected.tool_name)].index(id(expected))
+        return self._response(mocks[position:] or mocks[-1:], expected.tool_name)
+
+    @property
+    def have_reached_the_next_turn(self) -> bool:
+        closing = self._turn.closing_mocks
+        return bool(closing) and all(id(mock) in self._used for mock in closing)
+
+    @property
+    def unused(self) -> list[Step]:
+        return [mock for mock in self._all if id(mock) not in self._used]
+
+    def _of_tool(self, *names: str) -> list[Step]:
+        return [mock for mock in self._all if mock.tool_name in names]
+
+    def _expected_calls(self, *names: str) -> list[Step]:
+        return [step for step in self._turn.rows(Action.EXPECTATION_TOOL_CALL) if step.tool_name in names]
+
+    def _response(self, choices: list[Step], tool: str) -> dict[str, Any]:
+        """Without a mock, the response that the golden expects of the tool; without that, `{}`."""
+        if choices:
+            return choices[0].tool_response_json or {}
+        expected = (s for s in self._turn.rows(Action.EXPECTATION_TOOL_RESPONSE) if s.tool_name == tool)
+        return next((dict(example_of(step.tool_response_json) or {}) for step in expected), {})
+
+
+def _fits(expected: Step, call: Call) -> bool:
+    return all(found.wordings for found in differences(expected.tool_call_args_json or {}, call.arguments))

@@ -1,0 +1,96 @@
+"""Sends a turn's inputs to the agent, and answers its tool calls."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable
+from typing import Any, TypeVar
+
+from afterword.core.conversation import MAX_MESSAGES
+from afterword.core.golden import Action
+from afterword.core.golden.events import Call, Event, UserMessage
+from afterword.core.golden.turns import Turn
+from afterword.replay.mocks import Mocks
+from afterword.replay.options import RunOptions
+from afterword.replay.targets.base import Input, Session, Target, TargetError
+
+Value = TypeVar("Value")
+
+
+class ToolLoopError(Exception):
+    """The agent calls tools without end. That is its own fault, so it fails rather than errs."""
+
+
+class Stage:
+    """Adds to the caller's list of events as they come, so that an error loses none of them."""
+
+    session: Session
+
+    def __init__(self, target: Target, options: RunOptions) -> None:
+        self._target, self._options = target, options
+        self._events_seen = 0
+        # Where a tool response opens the next turn: the answers that are kept back until then, or what the
+        # agent went on to do because it ran the tool itself.
+        self._kept_answers: list[Call] = []
+        self._early_events: list[Event] = []
+
+    async def start(self, history: list[Event], variables: dict[str, Any], answers: list[Call]) -> None:
+        """A new session. `answers` are for the calls at the end of `history` that await them."""
+        self.session = await self._in_time(self._target.start(history, variables))
+        self._kept_answers, self._early_events = answers, []
+
+    async def play(self, turn: Turn, mocks: Mocks, events: list[Event]) -> None:
+        events += self._early_events
+        inputs: list[Input] = [self._kept_answers] if self._kept_answers else []
+        inputs += turn.messages
+        self._kept_answers, self._early_events = [], []
+        for given in inputs:
+            await self.exchange(given, mocks, events, is_last=given is inputs[-1])
+        if not self._kept_answers and (end := _end_of_turn(turn, events)):
+            self._early_events = events[end:]
+            del events[end:]
+
+    async def exchange(self, given: Input, mocks: Mocks, events: list[Event], is_last: bool = False) -> None:
+        if isinstance(given, UserMessage):
+            events.append(given)
+        for _ in range(self._options.max_tool_rounds + 1):
+            reply = await self._in_time(self.session.send(given))
+            self._events_seen += len(reply) + 1
+            if self._events_seen > MAX_MESSAGES // 2:
+                raise TargetError(f"The agent sent more than {MAX_MESSAGES // 2:,} messages and calls")
+            events += reply
+            given = [event for event in reply if isinstance(event, Call) and event.awaits_answer]
+            if not given:
+                return
+            for call in given:
+                mocks.answer(call)
+            if is_last and mocks.have_reached_the_next_turn:
+                self._kept_answers = given
+                return
+        raise ToolLoopError(f"The agent was still calling tools after {self._options.max_tool_rounds} rounds")
+
+    async def _in_time(self, answer: Awaitable[Value]) -> Value:
+        try:
+            async with asyncio.timeout(self._options.timeout):
+                return await answer
+        except TimeoutError:
+            raise TargetError(f"The agent did not answer within {self._options.timeout:g} seconds") from None
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise TargetError.unexpected_reply(error) from error
+
+
+def _end_of_turn(turn: Turn, events: list[Event]) -> int | None:
+    """Just after the last call that the next turn answers, and after the calls beside it that are named."""
+    if not turn.closing_mocks:
+        return None
+    answered_next = {mock.tool_name for mock in turn.closing_mocks}
+    room = Counter(mock.tool_name for mock in (*turn.mocks, *turn.closing_mocks))
+    room |= Counter(step.tool_name for step in turn.rows(Action.EXPECTATION_TOOL_CALL))
+    end = None
+    for index, event in enumerate(events):
+        if isinstance(event, UserMessage):
+            end = None
+        elif isinstance(event, Call) and room[event.name] > 0:
+            room[event.name] -= 1
+            if end or event.name in answered_next:
+                end = index + 1
+    return end

@@ -1,0 +1,149 @@
+"""An A2A agent over JSON-RPC, in version 1.0 or 0.3."""
+
+import asyncio
+import uuid
+from typing import Any
+
+import httpx
+
+from afterword.core.golden.events import Call, Event, Said, UserMessage, to_text
+from afterword.core.text import shorten
+from afterword.replay.targets.base import Input, Session, TargetError
+from afterword.replay.targets.http import HttpTarget
+
+POLL_SECONDS = 0.25
+
+_Json = dict[str, Any]
+_CARD = "/.well-known/agent-card.json"
+_OLD_METHODS = {"SendMessage": "message/send", "GetTask": "tasks/get"}
+
+
+class A2aTarget(HttpTarget):
+    takes_history = False
+    is_old = False
+    _endpoint: httpx.URL | None = None
+
+    async def start(self, history: list[Event], variables: dict[str, Any]) -> Session:
+        self._endpoint = self._endpoint or await self._read_card()
+        return _Session(self, variables)
+
+    async def call(self, method: str, params: _Json) -> _Json:
+        method = _OLD_METHODS[method] if self.is_old else method
+        body = {"jsonrpc": "2.0", "id": uuid.uuid4().hex, "method": method, "params": params}
+        reply = await self.json(
+            self._endpoint or self.url, body, {} if self.is_old else {"A2A-Version": "1.0"}
+        )
+        if reply.get("error"):
+            raise TargetError(f"The agent reported an error: {shorten(to_text(reply['error']), 300)}")
+        return dict(reply["result"])
+
+    async def _read_card(self) -> httpx.URL:
+        try:
+            card = await self.json(self.at(self.url.path.removesuffix(_CARD).rstrip("/") + _CARD))
+        except TargetError as error:
+            if error.status in (404, 405):
+                return self.url
+            raise
+        offered = [i for i in card.get("supportedInterfaces", []) if i.get("protocolBinding") == "JSONRPC"]
+        if not offered and "url" not in card:
+            raise TargetError("The agent's card offers no JSON-RPC interface")
+        best = max(offered or [card], key=lambda interface: str(interface.get("protocolVersion", "0.3")))
+        self.is_old = str(best.get("protocolVersion", "0.3")).startswith("0.")
+        # Only the path: the key goes to no host but the one that was configured.
+        try:
+            return self.at(httpx.URL(best["url"]).path)
+        except httpx.InvalidURL as error:
+            raise TargetError(f"The address on the agent's card is not valid ({error})") from None
+
+
+class _Session(Session):
+    def __init__(self, target: A2aTarget, variables: dict[str, Any]) -> None:
+        self._target, self.variables = target, variables
+        self._ids: _Json = {}
+        self._seen: set[str] = set()
+
+    async def send(self, given: Input) -> list[Event]:
+        if isinstance(given, UserMessage):
+            self.variables |= given.variables
+        result = await self._target.call("SendMessage", self._params(given))
+        task = result.get("task") or (result if result.get("kind") == "task" else None)
+        if task is None:
+            message = result.get("message", result)
+            self._ids = {"contextId": message.get("contextId") or self._ids.get("contextId")}
+            return _events([message["parts"]], is_waiting=False)
+
+        while (state := _state(task)) in ("submitted", "working"):
+            await asyncio.sleep(POLL_SECONDS)
+            task = await self._target.call("GetTask", {"id": task["id"]})
+        is_waiting = state == "input_required"
+        self._ids = {"contextId": task.get("contextId"), "taskId": task["id"] if is_waiting else None}
+        events = _events(self._news(task), is_waiting)
+        if state not in ("completed", "input_required", "rejected"):
+            said = " ".join(event.text for event in events if isinstance(event, Said))
+            raise TargetError(f"The agent's task ended as {state}: {shorten(said, 300)}")
+        return events
+
+    def _params(self, given: Input) -> _Json:
+        old = self._target.is_old
+        parts: list[tuple[str, _Json]] = []
+        if isinstance(given, UserMessage):
+            parts += [("text", {"text": given.words})] if given.words else []
+            for image in given.images:
+                file = {"file": {"bytes": image.data, "mimeType": image.mime_type}}
+                parts.append(("file", file if old else {"raw": image.data, "mediaType": image.mime_type}))
+        else:
+            for call in given:
+                data = {"id": call.id, "name": call.name, "response": call.response_object}
+                parts.append(("data", {"data": data, "metadata": {"adk_type": "function_response"}}))
+        message = {
+            "messageId": uuid.uuid4().hex,
+            "role": "user" if old else "ROLE_USER",
+            "parts": [part | ({"kind": kind} if old else {}) for kind, part in parts],
+            "kind": "message" if old else None,
+            "metadata": self.variables and {"variables": self.variables},
+            **self._ids,
+        }
+        return {"message": {key: value for key, value in message.items() if value}}
+
+    def _news(self, task: _Json) -> list[list[_Json]]:
+        """The parts of each message and artifact that earlier answers about this task did not hold."""
+        messages = [*task.get("history", []), task["status"].get("message") or {}]
+        own = [message for message in messages if message.get("role") in ("ROLE_AGENT", "agent")]
+        news = []
+        for item in [*own, *task.get("artifacts", [])]:
+            key = to_text([task["id"], item.get("messageId") or item.get("artifactId"), item["parts"]])
+            if key not in self._seen:
+                self._seen.add(key)
+                news.append(item["parts"])
+        return news
+
+
+def _state(task: _Json) -> str:
+    return str(task["status"]["state"]).removeprefix("TASK_STATE_").lower().replace("-", "_")
+
+
+def _events(items: list[list[_Json]], is_waiting: bool) -> list[Event]:
+    """A2A has no tool calls of its own. ADK's agents mark theirs in a part's metadata."""
+    events: list[Event] = []
+    calls: dict[str, Call] = {}
+    for parts in items:
+        spoken = (part for part in parts if not (part.get("metadata") or {}).get("adk_thought"))
+        said = Said(text="".join(part.get("text", "") for part in spoken))
+        if said.text.strip() and said not in events:  # A task may repeat its last message as its artifact.
+            events.append(said)
+        for part in parts:
+            marks, data = part.get("metadata") or {}, part.get("data")
+            if data is None:
+                continue
+            if marks.get("adk_type") == "function_call" and data["id"] not in calls:
+                call = calls[data["id"]] = Call(
+                    id=data["id"], name=data["name"], arguments=data.get("args") or {}
+                )
+                call.awaits_answer = is_waiting and bool(marks.get("adk_is_long_running"))
+                events.append(call)
+            elif marks.get("adk_type") == "function_response":
+                if (made := calls.get(data["id"])) and not made.awaits_answer:
+                    made.answer(data.get("response"), "tool")
+            elif "adk_type" not in marks:
+                events.append(Said(text=to_text(data)))
+    return events

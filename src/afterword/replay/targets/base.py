@@ -1,0 +1,86 @@
+"""What a replay needs of an agent, whatever its protocol."""
+
+import asyncio
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from afterword.core.errors import field_path
+from afterword.core.golden.events import Call, Event, UserMessage
+from afterword.core.text import shorten
+from afterword.replay.targets.settings import Sight, TargetSettings
+
+__all__ = ["Input", "Session", "Sight", "Target", "TargetError", "in_thread"]
+
+Value = TypeVar("Value")
+
+# The user's message, or the calls that awaited an answer and now have one.
+Input = UserMessage | list[Call]
+
+_SHORTEST_SECRET = 6
+
+
+class TargetError(Exception):
+    """The agent could not be reached, or did not keep to its protocol."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @classmethod
+    def unexpected_reply(cls, error: Exception) -> "TargetError":
+        detail = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        if isinstance(error, ValidationError):
+            detail = f"{field_path(error.errors()[0]['loc'])}: {error.errors()[0]['msg']}"
+        return cls(f"The agent's reply does not fit the target's protocol ({shorten(detail, 200)})")
+
+
+class Session(ABC):
+    variables: dict[str, Any]
+
+    @abstractmethod
+    async def send(self, given: Input) -> list[Event]:
+        """What the agent did, until it had finished or needed a tool's response."""
+
+
+class Target(ABC):
+    takes_history = True
+    shows: frozenset[Sight] = frozenset()
+    _secrets: tuple[str, ...] = ()
+
+    def _configure(self, settings: TargetSettings) -> None:
+        if settings.shows is not None:
+            self.shows = frozenset(settings.shows)
+        self._secrets = tuple(value.rpartition(" ")[2] for value in settings.secret_headers().values())
+
+    @abstractmethod
+    async def start(self, history: list[Event], variables: dict[str, Any]) -> Session: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    def without_secrets(self, text: str) -> str:
+        """Servers like to quote the key that they refuse."""
+        for secret in self._secrets:
+            if len(secret) >= _SHORTEST_SECRET:
+                text = text.replace(secret, "[hidden]")
+        return text
+
+
+async def in_thread(work: Callable[[], Value]) -> Value:
+    """Unlike `asyncio.to_thread`, work that never ends does not keep the process from exiting."""
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -1,0 +1,82 @@
+"""What the targets that speak HTTP share."""
+
+import asyncio
+import json
+from itertools import count
+from typing import Any
+
+import httpx
+
+from afterword.core.text import shorten
+from afterword.replay.targets.base import Target, TargetError
+from afterword.replay.targets.settings import TargetSettings
+
+MAX_REPLY_BYTES = 20_000_000
+MAX_ATTEMPTS = 5
+FIRST_DELAY = 0.5
+
+# Only these say that the agent did nothing. After any other failure, asking again might refund twice.
+_BUSY = (429, 503)
+
+
+class HttpTarget(Target):
+    def __init__(self, settings: TargetSettings) -> None:
+        self._configure(settings)
+        self.settings = settings
+        self.url = httpx.URL(settings.url)
+        # The replay times each answer, and limits how many are awaited. No redirect carries the key away.
+        limits = httpx.Limits(max_connections=None, keepalive_expiry=1)
+        self._client = httpx.AsyncClient(headers=settings.secret_headers(), timeout=None, limits=limits)
+
+    def at(self, path: str) -> httpx.URL:
+        return self.url.copy_with(path=path)
+
+    async def json(self, url: httpx.URL, body: Any = None, headers: dict[str, str] | None = None) -> Any:
+        content = await self.request(url, body, headers)
+        try:
+            return json.loads(content)
+        except ValueError:
+            raise TargetError(f"{_public(url)} did not answer with JSON: {self._excerpt(content)}") from None
+
+    async def request(self, url: httpx.URL, body: Any = None, headers: dict[str, str] | None = None) -> bytes:
+        """A POST of `body`, or without one a GET."""
+        attempts = count(1)
+        while True:
+            response, content = await self._attempt(url, body, headers)
+            if response.is_success:
+                return content
+            status, attempt = response.status_code, next(attempts)
+            if status not in _BUSY or attempt >= MAX_ATTEMPTS:
+                detail = response.headers.get("location") or self._excerpt(content)
+                raise TargetError(
+                    f"{_public(url)} answered {status} {response.reason_phrase}: {detail}", status
+                )
+            told = response.headers.get("retry-after", "")
+            await asyncio.sleep(int(told) if told.isdecimal() else FIRST_DELAY * 2 ** (attempt - 1))
+
+    async def _attempt(
+        self, url: httpx.URL, body: Any, headers: dict[str, str] | None
+    ) -> tuple[httpx.Response, bytes]:
+        content = bytearray()
+        try:
+            method = "GET" if body is None else "POST"
+            async with self._client.stream(method, url, json=body, headers=headers) as response:
+                async for chunk in response.aiter_bytes():
+                    content += chunk
+                    if len(content) > MAX_REPLY_BYTES:
+                        raise TargetError(f"The agent's reply is larger than {MAX_REPLY_BYTES // 10**6} MB")
+        except httpx.HTTPError as error:
+            reason = str(error) or type(error).__name__
+            raise TargetError(f"The agent at {_public(url)} could not be reached ({reason})") from None
+        return response, bytes(content)
+
+    def _excerpt(self, content: bytes) -> str:
+        return shorten(self.without_secrets(content.decode(errors="replace")), 300)
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def _public(url: httpx.URL) -> str:
+    """Without the query, where some services take their key."""
+    return str(url.copy_with(query=None))
