@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -32,7 +33,7 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _json_text(value: Any) -> str:
+def json_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return storable(value or "")
     return json.dumps(storable_json(value), ensure_ascii=False)
@@ -55,7 +56,7 @@ class Shape(BaseModel):
 
 class Function(Shape):
     name: Text
-    arguments: Annotated[str, BeforeValidator(_json_text)] = ""
+    arguments: Annotated[str, BeforeValidator(json_text)] = ""
 
 
 class ToolCall(Shape):
@@ -93,7 +94,7 @@ class Message(Shape):
     def _content_as_text(cls, content: Any) -> str:
         if isinstance(content, list) and content and all(map(_is_part, content)):
             return storable("\n".join(map(_part_text, content)))
-        return _json_text(content)
+        return json_text(content)
 
     def to_json(self) -> dict[str, Any]:
         data = self.model_dump(mode="json", exclude_none=True)
@@ -148,6 +149,10 @@ class Conversation(Shape):
         data = self.model_dump(mode="json", exclude={"messages"}, exclude_none=True)
         return data | {"messages": [message.to_json() for message in self.messages]}
 
+    def size(self) -> int:
+        """In bytes, as JSON: what `MAX_CONVERSATION_BYTES` limits."""
+        return len(self.model_dump_json(exclude_defaults=True).encode())
+
     def id_or_digest(self) -> str:
         """A conversation with no id is named by its content, so that sending it twice adds nothing."""
         if self.id:
@@ -158,12 +163,18 @@ class Conversation(Shape):
 def tool_results(messages: Sequence[Message]) -> Iterator[tuple[int, str, int | None]]:
     """Yields each tool result's index, its tool's name, and the index of the message that called it.
 
-    Agents reuse call ids, so a result belongs to the latest call with its id.
+    Agents reuse call ids, so a result belongs to the latest call with its id. Calls that have no id are
+    answered in their order.
     """
     calls: dict[str, tuple[str, int | None]] = {}
+    waiting: deque[tuple[str, int | None]] = deque()
     for index, message in enumerate(messages):
-        for call in message.tool_calls:
-            calls[call.id] = (call.function.name, index)
+        if message.tool_calls:
+            waiting = deque((call.function.name, index) for call in message.tool_calls)
+            calls |= {call.id: (call.function.name, index) for call in message.tool_calls}
         if message.role == "tool":
-            name, caller = calls.get(message.tool_call_id or "", ("", None))
+            if not message.tool_call_id and waiting:
+                name, caller = waiting.popleft()
+            else:
+                name, caller = calls.get(message.tool_call_id or "", ("", None))
             yield index, message.name or name, caller

@@ -1,54 +1,131 @@
-"""Reads a file as one JSON document or as JSON Lines."""
+"""Files and request bodies to conversations, by what they hold."""
 
 import io
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import IO, Any
 
-from afterword.core.conversation import MAX_CONVERSATION_BYTES, Conversation
-from afterword.core.errors import InputError, Problem, TooLargeError, parse
-from afterword.formats.text import load_json
+from afterword.core.conversation import Conversation
+from afterword.core.errors import InputError, Problem, TooLargeError
+from afterword.formats.conversations.json_stream import Record, json_records
+from afterword.formats.conversations.messages import under
+from afterword.formats.conversations.record import is_message, read_record
+from afterword.formats.conversations.source import open_source
+from afterword.formats.conversations.table import TableMapping, table_conversations
+from afterword.formats.conversations.traces import langfuse, otlp
+from afterword.formats.conversations.traces.spool import Spool
+
+MAX_BATCH = 1_000
+MAX_BAD_IN_A_ROW = 1_000
+
+# A line of JSON below a stray first one counts too. In CSV, a quotation mark inside a cell is doubled.
+_JSON_START = re.compile(r'\A\s*(?:\{\s*["\'}]|\[\s*[\[\]{"]|[{\[]\s*\Z)|\A(?:[^\n"]*\n){1,3}\{"[^"]')
+_JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
+
+Found = Conversation | InputError
 
 
-def to_conversation(record: Any) -> Conversation:
-    return parse(Conversation, {"messages": record} if isinstance(record, list) else record)
+def read_conversations(file: IO[bytes], name: str, mapping: TableMapping | None = None) -> Iterator[Found]:
+    """Yields an error in the place of each bad record, so that one doesn't lose the rest.
+
+    `mapping` is for tables. One that needs more of it yields a `MappingNeededError`, and nothing else.
+    """
+    count = bad_in_a_row = 0
+    try:
+        for found in _read(file, name, mapping or TableMapping()):
+            count += 1
+            bad_in_a_row = bad_in_a_row + 1 if isinstance(found, InputError) else 0
+            yield found.within(name) if isinstance(found, InputError) else found
+            if bad_in_a_row == MAX_BAD_IN_A_ROW:
+                raise InputError.at(
+                    "", f"has {MAX_BAD_IN_A_ROW:,} bad records in a row; the rest was not read"
+                )
+        if not count:
+            raise InputError.at("", "holds no conversation")
+    except InputError as error:
+        yield error.within(name)
 
 
 def conversations_in(body: Any) -> list[Conversation]:
     """Every conversation of one decoded request body, or an error that names each wrong field."""
-    batch = body.get("conversations") if isinstance(body, dict) else None
-    if not isinstance(batch, list):
-        return [to_conversation(body)]
-    if len(batch) > 1000:
-        raise TooLargeError(Problem("conversations", f"has {len(batch):,} items; the limit is 1,000"))
-    found, problems = [], []
-    for index, record in enumerate(batch):
-        try:
-            found.append(to_conversation(record))
-        except InputError as error:
-            problems += [Problem(f"conversations[{index}].{p.place}", p.message) for p in error.problems]
-    if problems:
-        raise InputError(*problems)
-    return found
+    key, batch = _batch(body) or ("", [body])
+    if len(batch) > MAX_BATCH and not otlp.holds_spans(batch[0]):
+        raise TooLargeError(Problem(key, f"has {len(batch):,} items; the limit is {MAX_BATCH:,}"))
+    found = list(_conversations([("", body)]))
+    if errors := [error for error in found if isinstance(error, InputError)]:
+        kind = TooLargeError if all(isinstance(error, TooLargeError) for error in errors) else InputError
+        raise kind(*[problem for error in errors for problem in error.problems][:100])
+    if not found:
+        raise InputError.at(key, "should hold at least one conversation")
+    return [conversation for conversation in found if isinstance(conversation, Conversation)]
 
 
-def read_conversations(file: IO[bytes], name: str) -> Iterator[Conversation | InputError]:
-    """Yields an error in the place of each bad record, so that one doesn't lose the rest."""
-    encoding = json.detect_encoding(file.read(4))
-    file.seek(0)
-    text = io.TextIOWrapper(file, encoding=encoding)
-    for number, line in enumerate(iter(lambda: text.readline(MAX_CONVERSATION_BYTES + 1), ""), 1):
-        if len(line) > MAX_CONVERSATION_BYTES:
-            yield TooLargeError(Problem(f"{name}, line {number}", "is larger than the limit of 20 MB"))
+def to_conversation(record: Any) -> Conversation:
+    """One decoded record, in any recognised format."""
+    found = conversations_in(record)
+    if len(found) > 1:
+        raise InputError.at("", f"should be one conversation, not {len(found):,}")
+    return found[0]
+
+
+def _read(file: IO[bytes], name: str, mapping: TableMapping) -> Iterator[Found]:
+    with open_source(file) as (head, content):
+        encoding = json.detect_encoding(head)
+        start = head.decode(encoding, errors="replace")
+        if head.startswith(b"PK") and name.lower().endswith(".zip"):
+            raise InputError.at(
+                "", "is a zip archive; unpack it. ChatGPT's export has conversations.json inside"
+            )
+        if start.strip() and not (_JSON_START.match(start) or (_JSON_NAME.search(name) and "{" in start)):
+            yield from table_conversations(content, mapping)
             return
-        if not line.strip():
-            continue
-        try:
-            record = load_json(line, number)
-        except InputError as error:
-            yield error.within(name)
-            continue
-        try:
-            yield to_conversation(record)
-        except InputError as error:
-            yield error.within(f"{name}, line {number}")
+        # A byte that isn't UTF-8 is kept, to be reported with the one record that holds it.
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+        yield from _conversations(json_records(io.TextIOWrapper(content, encoding, errors), is_message))
+
+
+def _conversations(records: Iterable[Record | InputError]) -> Iterator[Found]:
+    with closing(Spool()) as spool:
+        for record in records:
+            if isinstance(record, InputError):
+                yield record
+                continue
+            place, value = record
+            key, batch = _batch(value) or (None, [value])
+            for index, item in enumerate(batch):
+                for found in _found_in(item, spool):
+                    if isinstance(found, InputError):
+                        found = under("" if key is None else f"{key}[{index}]", found).within(place)
+                    yield found
+        yield from spool.conversations()
+
+
+def _found_in(record: Any, spool: Spool) -> Iterator[Found]:
+    try:
+        if otlp.holds_spans(record):
+            spans = otlp.json_spans(record)
+        elif langfuse.is_trace(record):
+            spans = langfuse.trace_spans(record)
+        else:
+            yield read_record(record)
+            return
+        for span in spans:
+            if isinstance(span, InputError):
+                yield span
+            else:
+                spool.add(span)
+    except InputError as error:
+        yield error
+
+
+def _batch(value: Any) -> tuple[str, list[Any]] | None:
+    """The key and the items of a record that holds many. ShareGPT has `conversations` for one's messages."""
+    if isinstance(value, list):
+        return ("", value) if value and not is_message(value[0]) else None
+    if isinstance(value, dict) and "messages" not in value:
+        for key in ("conversations", "data", "sessions", "traces", "spans"):
+            if isinstance(items := value.get(key), list) and not (items and is_message(items[0])):
+                return key, items
+    return None

@@ -1,0 +1,105 @@
+"""Conversation files on the command line, and the options that say how to read a table."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Annotated, Any
+
+import typer
+
+from afterword.cli import console
+from afterword.core.conversation import Conversation
+from afterword.core.errors import InputError, parse
+from afterword.formats.conversations import DateOrder, MappingNeededError, TableMapping, read_conversations
+
+
+def _option(name: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Tables (CSV, xlsx)")
+
+
+Files = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="Conversation files; - is standard input.")
+]
+IdColumn = Annotated[
+    str | None, _option("--id-column", "NAME", "The conversation's id; '' if all rows are one.")
+]
+SenderColumn = Annotated[str | None, _option("--sender-column", "NAME", "Who sent the message.")]
+TextColumn = Annotated[str | None, _option("--text-column", "NAME", "The message's text.")]
+TimeColumn = Annotated[str | None, _option("--time-column", "NAME", "The message's time; '' for none.")]
+Users = Annotated[
+    list[str] | None, _option("--user-sender", "WORD", "A sender who is the user; * for all others.")
+]
+Agents = Annotated[
+    list[str] | None, _option("--agent-sender", "WORD", "A sender who is the agent; * for all others.")
+]
+Dates = Annotated[DateOrder | None, _option("--dates", None, "How to read a date such as 01/02/2026.")]
+Timezone = Annotated[str, _option("--timezone", "ZONE", "Of times that state none, such as Europe/Paris.")]
+
+_ANSWERS = {
+    "conversation": "--id-column NAME (or '' if all rows are one conversation)",
+    "sender": "--sender-column NAME",
+    "text": "--text-column NAME",
+    "time": "--time-column NAME",
+    "users": "--user-sender WORD or --agent-sender WORD for each sender ('*' for all others)",
+    "date_order": "--dates day-first or --dates month-first",
+}
+
+
+def table_mapping(*options: object) -> TableMapping:
+    """Takes the options above, in their order."""
+    return parse(TableMapping, dict(zip(TableMapping.model_fields, options, strict=True)))
+
+
+class Inputs:
+    """Use it in a `with`. To be read `twice`, a pipe is first copied to a temporary file."""
+
+    def __init__(self, paths: list[Path], mapping: TableMapping, twice: bool = False) -> None:
+        self._paths, self._mapping, self._twice = paths, mapping, twice
+        self._copies: dict[Path, IO[bytes]] = {}
+        self._stack = ExitStack()
+        self.bad = 0
+
+    def __enter__(self) -> "Inputs":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def checked(self) -> Iterator[Conversation]:
+        """Reports and counts the bad records as it goes."""
+        for record in self._records():
+            if isinstance(record, Conversation):
+                yield record
+                continue
+            self.bad += 1
+            console.complain(record)
+            if isinstance(record, MappingNeededError):
+                console.complain("Add " + "; ".join(_ANSWERS[need] for need in record.question.needs) + ".")
+
+    def again(self) -> Iterator[Conversation]:
+        return (record for record in self._records() if isinstance(record, Conversation))
+
+    def _records(self) -> Iterator[Conversation | InputError]:
+        for path in self._paths:
+            try:
+                with self._open(path) as file:
+                    name = "standard input" if str(path) == "-" else str(path)
+                    yield from read_conversations(file, name, self._mapping)
+            except InputError as error:
+                yield error
+
+    @contextmanager
+    def _open(self, path: Path) -> Iterator[IO[bytes]]:
+        if path not in self._copies:
+            with ExitStack() as stack:
+                file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(console.open_input(path))
+                if not self._twice or (str(path) != "-" and path.is_file()):
+                    yield file
+                    return
+                self._copies[path] = self._stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(file, self._copies[path])
+        self._copies[path].seek(0)
+        yield self._copies[path]

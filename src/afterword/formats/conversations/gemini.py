@@ -1,0 +1,49 @@
+"""Parts of Gemini's API, and sessions of Google's Agent Development Kit. Both spell keys in two ways."""
+
+from typing import Any
+
+from afterword.formats.conversations.pieces import Call, Piece, Result, first, marker
+
+
+def read_part(part: Any) -> list[Piece] | None:
+    if not isinstance(part, dict):
+        return None
+    if isinstance(call := first(part, "functionCall", "function_call"), dict):
+        return [Call(call.get("id"), call.get("name"), call.get("args"))]
+    if isinstance(result := first(part, "functionResponse", "function_response"), dict):
+        return [Result(result.get("id"), result.get("name"), result.get("response"))]
+    if isinstance(code := first(part, "executableCode", "executable_code"), dict):
+        return [Call(None, "code_execution", code)]
+    if isinstance(run := first(part, "codeExecutionResult", "code_execution_result"), dict):
+        failed = run.get("outcome") in ("OUTCOME_FAILED", "OUTCOME_DEADLINE_EXCEEDED")
+        return [Result(None, "code_execution", run.get("output"), failed)]
+    if isinstance(media := first(part, "inlineData", "inline_data", "fileData", "file_data"), dict):
+        return [marker(first(media, "mimeType", "mime_type"))]
+    if part.get("thought") is True or part.keys() in ({"thoughtSignature"}, {"thought_signature"}):
+        return []
+    return None
+
+
+def unwrap_event(event: Any) -> list[Any] | None:
+    """The message of an ADK event; none for a change of state or a streamed fragment."""
+    match event:
+        case {"author": str(), "partial": True}:
+            return []
+        case {"author": str(author), "content": {"parts": list(parts)}}:
+            speaker = {"role": "user"} if author == "user" else {"role": "assistant", "name": author}
+            return [{**speaker, "parts": parts, "created_at": event.get("timestamp")}]
+        case {"author": str(author)} if first(event, "invocation_id", "invocationId", "actions") is not None:
+            error = first(event, "error_message", "errorMessage", "error_code", "errorCode")
+            return [{"role": "assistant", "name": author, "content": f"[error: {error}]"}] if error else []
+    return None
+
+
+def read_session(record: Any) -> dict[str, Any] | None:
+    match record:
+        case {"events": [{"author": _}, *_]}:
+            return {
+                "id": record.get("id"),
+                "user_id": first(record, "user_id", "userId"),
+                "events": record["events"],
+            }
+    return None

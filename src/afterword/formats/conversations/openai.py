@@ -1,0 +1,65 @@
+"""OpenAI's chat messages, with the spellings of their imitators, and the items of its Responses API."""
+
+from typing import Any
+
+from afterword.core.errors import InputError
+from afterword.formats.conversations.pieces import Call, Draft, Piece, Result, drafts, first
+
+_NOT_SAID = ("reasoning", "additional_tools", "item_reference", "compaction", "mcp_list_tools")
+_NOT_ARGUMENTS = ("id", "type", "status", "call_id", "result", "results", "outputs", "output", "error")
+
+
+def read_calls(message: dict[str, Any]) -> list[Piece]:
+    calls = first(message, "tool_calls", "toolCalls") or []
+    if not isinstance(calls, list):
+        raise InputError.at("tool_calls", "should be a list")
+    if not calls and message.get("function_call"):
+        calls = [message["function_call"]]
+    return [_call(call, f"tool_calls[{index}]") for index, call in enumerate(calls)]
+
+
+def _call(call: Any, place: str) -> Call:
+    if not isinstance(call, dict):
+        raise InputError.at(place, "should be an object")
+    function = first(call, "function", "custom")
+    function = function if isinstance(function, dict) else call
+    return Call(call.get("id"), function.get("name"), first(function, "arguments", "args", "input"))
+
+
+def read_result(message: dict[str, Any]) -> Result:
+    """A message whose role is `tool`."""
+    content, failed = message.get("content"), first(message, "is_error", "isError")
+    match failed, message:
+        case None, {"error": bool(flag)}:
+            failed = flag
+        case None, {"error": error} if error:  # AG-UI
+            content, failed = content or error, True
+        case None, {"status": "error" | "success" as status}:  # LangChain
+            failed = status == "error"
+    call_id, name = first(message, "tool_call_id", "toolCallId"), first(message, "name", "tool_name")
+    return Result(call_id, name, content, failed)
+
+
+def read_item(item: Any) -> list[Draft] | None:
+    """An item of the Responses API that isn't a message."""
+    if not isinstance(item, dict) or not isinstance(kind := item.get("type"), str):
+        return None
+    if kind in _NOT_SAID or kind.startswith("mcp_approval_"):
+        return []
+    if item.get("role") and ("content" in item or "parts" in item):
+        return None
+    call_id, failed = first(item, "call_id", "callId", "id"), item.get("status") == "failed" or None
+    if kind.endswith(("_call_output", "_call_result", "_search_output")):
+        return [Result(call_id, item.get("name"), item.get("output"), failed or item.get("is_error")).draft()]
+    if not kind.endswith("_call"):
+        return None
+    name, arguments = item.get("name") or kind.removesuffix("_call"), first(item, "arguments", "input")
+    if arguments is None:
+        arguments = {key: value for key, value in item.items() if key not in _NOT_ARGUMENTS}
+    pieces: list[Piece] = [Call(call_id, name, arguments)]
+    # A tool that OpenAI runs has its outcome in the same item.
+    if item.get("error") or failed:
+        pieces.append(Result(call_id, name, item.get("error"), True))
+    elif (output := first(item, "output", "outputs", "results")) is not None:
+        pieces.append(Result(call_id, name, output))
+    return drafts({"role": "assistant"}, pieces)

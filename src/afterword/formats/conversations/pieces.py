@@ -1,0 +1,100 @@
+"""What every provider's messages are made of: text, tool calls and tool results."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+# A message in Afterword's shape, not yet validated.
+Draft = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    id: Any
+    name: Any
+    arguments: Any
+
+    def draft(self) -> Draft:
+        return {"id": self.id, "function": {"name": self.name, "arguments": self.arguments}}
+
+
+@dataclass(frozen=True)
+class Result:
+    id: Any
+    name: Any
+    output: Any
+    failed: Any = None  # None where the format has no flag.
+
+    def draft(self) -> Draft:
+        content = output_text(self.output)
+        return {
+            "role": "tool",
+            "tool_call_id": self.id,
+            "name": self.name,
+            "content": content,
+            "is_error": self.failed,
+        }
+
+
+Piece = str | Call | Result
+
+_TEXT_TYPES = ("text", "input_text", "output_text")
+_MEDIA_KEYS = ("source", "data", "url", "base64", "image_url", "file_id", "file_data", "file", "input_audio")
+
+
+def drafts(speaker: Draft, pieces: Iterable[Piece]) -> list[Draft]:
+    """Each result becomes a message of its own; what lies between results stays with `speaker`."""
+    found = []
+    for are_results, group in groupby(pieces, lambda piece: isinstance(piece, Result)):
+        run = list(group)
+        if are_results:
+            moment = {"created_at": speaker.get("created_at")}
+            found += [piece.draft() | moment for piece in run if isinstance(piece, Result)]
+        else:
+            text = "\n".join(piece for piece in run if isinstance(piece, str) and piece)
+            calls = [piece.draft() for piece in run if isinstance(piece, Call)]
+            found.append(speaker | {"content": text, "tool_calls": calls})
+    return found
+
+
+def marker(kind: object) -> str:
+    """Stands in for a part that isn't text, from its type or its MIME type."""
+    name = str(kind or "file")[:60].lower()
+    known = next((word for word in ("image", "audio", "video") if word in name), None)
+    is_file = any(word in name for word in ("/", "file", "document", "binary", "blob", "uri"))
+    return f"[{known or ('file' if is_file else name)}]"
+
+
+def output_text(output: Any) -> Any:
+    """A tool's output: content parts become text, and a list that is the tool's own data is left alone."""
+    if not isinstance(output, list) or not output:
+        return output
+    texts = [_part_text(part) for part in output]
+    return output if None in texts else "\n".join(filter(None, texts))
+
+
+def _part_text(part: Any) -> str | None:
+    match part:
+        case {"type": kind, "text": str(text)} if kind in _TEXT_TYPES:
+            return text
+        case {"type": "image" | "audio" | "document" | "file" | "image_url" | "input_image" | "input_file"}:
+            is_media = any(key in part for key in _MEDIA_KEYS) and "name" not in part
+            return marker(part["type"]) if is_media else None
+    return None
+
+
+def decoded(value: Any) -> Any:
+    """The data that a string holds as JSON, even twice over; else the value itself."""
+    while isinstance(value, str) and value.lstrip().startswith(("{", "[", '"')):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            break
+    return value
+
+
+def first(fields: dict[str, Any], *keys: str) -> Any:
+    """The value under the first of several spellings."""
+    return next((fields[key] for key in keys if fields.get(key) is not None), None)

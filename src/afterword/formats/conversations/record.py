@@ -1,0 +1,149 @@
+"""One decoded JSON record, in any recognised format, to a conversation."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from afterword.core.conversation import MAX_CONVERSATION_BYTES, Conversation, Message, Moment
+from afterword.core.errors import InputError, Problem, TooLargeError, parse
+from afterword.formats.conversations import chatgpt, gemini
+from afterword.formats.conversations.messages import inside, read_messages
+from afterword.formats.conversations.pieces import first
+
+ACCEPTED = (
+    "Afterword reads an object with `messages`, a list of messages, and the formats of OpenAI, "
+    "ChatGPT, Anthropic, Gemini, ADK, LangChain, LangGraph, ShareGPT, Langfuse and OpenTelemetry"
+)
+
+_HISTORIES = ("messages", "contents", "conversations", "conversation", "events", "input")
+_INSTRUCTIONS = ("system", "instructions", "systemInstruction", "system_instruction")
+_FIELDS = Conversation.model_fields.keys() - {"messages", "system"}
+_MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
+
+
+def is_message(value: Any) -> bool:
+    if not isinstance(value, dict) or "messages" in value or "mapping" in value:
+        return False
+    has_speaker = any(key in value for key in ("role", "from", "author", "lc", "parts"))
+    return has_speaker or ("type" in value and any(key in value for key in ("content", "data", "call_id")))
+
+
+def read_record(record: Any) -> Conversation:
+    try:
+        return _conversation({"messages": record} if isinstance(record, list) else record)
+    except RecursionError:
+        raise InputError.at("", "is nested too deeply") from None
+    except InputError as error:
+        if not (isinstance(record, dict) and record.get("incognito")):
+            raise
+        # Whatever an error quotes of its input comes after these words.
+        problems = (Problem(p.place, p.message.partition(", not ")[0]) for p in error.problems)
+        raise type(error)(*problems) from None
+
+
+def assemble(fields: dict[str, Any], messages: list[Message]) -> Conversation:
+    """A finished conversation with no date of its own takes that of its last message."""
+    conversation = parse(Conversation, fields | {"messages": messages})
+    if conversation.size() > MAX_CONVERSATION_BYTES:
+        raise too_large()
+    if conversation.completed_at or conversation.status != "completed":
+        return conversation
+    last = max((message.created_at for message in messages if message.created_at), default=None)
+    with suppress(ValueError):
+        last = last or _MOMENT.validate_python(first(fields, "created_at", "timestamp", "created"))
+    return conversation.model_copy(update={"completed_at": last})
+
+
+def too_large() -> TooLargeError:
+    limit = MAX_CONVERSATION_BYTES // 1_000_000
+    return TooLargeError(Problem("", f"is larger than the limit of {limit} MB a conversation"))
+
+
+def _conversation(record: Any) -> Conversation:
+    if not isinstance(record, dict):
+        raise InputError.at("", f"is not a conversation, but a lone value. {ACCEPTED}")
+    source = _unwrapped(record)
+    messages = request_messages(source)
+    if messages is None:
+        raise _unknown(record)
+    with inside("response" if "response" in source else ""):
+        messages += reply_messages(source.get("response", source))
+    fields = {key: source.get(key) for key in (*_FIELDS, "created_at", "timestamp", "created")}
+    fields["id"] = first(source, "id", "conversation_id")
+    fields["incognito"] = record.get("incognito")
+    fields["system"] = source.get("system") if _is_switch(source.get("system")) else None
+    return assemble(fields, messages)
+
+
+def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:
+    match record:
+        case {"messages": _}:
+            return record
+        # A logged or batched call; a LangGraph thread or checkpoint; the API's own reply.
+        case {"request": dict(inner)} | {"body": dict(inner)} | {"params": dict(inner)}:
+            return record | inner
+        case {"values": dict(inner)} | {"channel_values": dict(inner)}:
+            return record | {
+                "id": first(record, "thread_id", "id"),
+                "status": None,
+                "messages": inner.get("messages"),
+            }
+        case {"conversation": dict(inner)}:
+            return inner
+    other = chatgpt.read_export(record) or gemini.read_session(record)
+    return record | other if other else record
+
+
+def _is_switch(value: Any) -> bool:
+    """Afterword's `system` is a switch; Anthropic's and ShareGPT's are the instructions."""
+    return isinstance(value, int) or value in ("true", "false")
+
+
+def request_messages(request: dict[str, Any]) -> list[Message] | None:
+    """What was sent to a model, instructions first. None if `request` has no known shape."""
+    key = next((key for key in _HISTORIES if request.get(key) is not None), None)
+    if key is None:
+        return None
+    history = request[key]
+    if key in ("input", "contents") and isinstance(history, str):
+        history = [{"role": "user", "content": history}]
+    with inside(key):
+        messages = read_messages(history)
+    return instructions(request) + messages if messages else []
+
+
+def instructions(request: dict[str, Any]) -> list[Message]:
+    config = request.get("config")
+    for fields in (request, config if isinstance(config, dict) else {}):
+        for key in _INSTRUCTIONS:
+            if fields.get(key) and not _is_switch(fields[key]):
+                with inside(key):
+                    return read_messages([{"role": "system", "content": fields[key]}])
+    return []
+
+
+def reply_messages(reply: Any) -> list[Message]:
+    """What a model answered, from a provider's response. Of several candidates, the first."""
+    match reply:
+        case {"choices": [{"message": dict(message)}, *_]} | {"output": {"message": dict(message)}}:
+            return read_messages([message])
+        case {"candidates": [{"content": dict(message)}, *_]} | {"content": {"parts": _} as message}:
+            return read_messages([{"role": "model"} | message])
+        case {"generations": [[{"message": dict(message)}, *_], *_]}:
+            return read_messages([message])
+        case {"output": list(items)} if all(isinstance(item, dict) for item in items):
+            with inside("output"):
+                return read_messages(items)
+        case {"output": str(text), "input": _} | str(text) if text:
+            return read_messages([{"role": "assistant", "content": text}])
+    return read_messages([reply]) if is_message(reply) and not reply.keys() & set(_HISTORIES) else []
+
+
+def _unknown(record: dict[str, Any]) -> InputError:
+    if is_message(record):
+        return InputError.at("", 'is one message; a conversation is a list of them, or {"messages": [...]}')
+    keys = ", ".join(f"{key!r:.30}" for key in list(record)[:8])
+    seen = f"an object with only {keys}" if 0 < len(record) <= 8 else f"an object with {keys or 'no keys'}"
+    return InputError.at("messages", f"is required. {ACCEPTED}, not {seen}")

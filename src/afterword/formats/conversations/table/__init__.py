@@ -1,0 +1,11 @@
+"""Tables with a row a message, as help desks export them."""
+
+from afterword.formats.conversations.table.mapping import (
+    DateOrder,
+    MappingNeededError,
+    Question,
+    TableMapping,
+)
+from afterword.formats.conversations.table.rows import table_conversations
+
+__all__ = ["DateOrder", "MappingNeededError", "Question", "TableMapping", "table_conversations"]

@@ -1,0 +1,137 @@
+"""What a table's columns and sender words mean: as a person said, else as they usually do."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from zoneinfo import available_timezones
+
+from pydantic import field_validator
+
+from afterword.core.conversation import Role, Shape
+from afterword.core.errors import InputError, Problem
+from afterword.formats.table import column_key
+
+EVERYONE_ELSE = "*"
+
+_THREADS = (
+    "conversation",
+    "ticket",
+    "chat",
+    "session",
+    "thread",
+    "dialog",
+    "dialogue",
+    "case",
+    "call",
+    "conv",
+)
+_SENDERS = ("sender", "author", "speaker", "participant", "actor", "from", "user", "message")
+
+# The likeliest heading first.
+USUAL_COLUMNS = {
+    "conversation": [
+        *(thread + suffix for suffix in ("_id", "id", "_number", "_no", "") for thread in _THREADS),
+        *("interaction_id", "transcript_id", "id"),
+    ],
+    "sender": [
+        *("role", *(f"{sender}_{kind}" for sender in _SENDERS for kind in ("role", "type"))),
+        *(
+            "sender",
+            "author",
+            "speaker",
+            "from",
+            "participant",
+            "actor",
+            "who",
+            "sent_by",
+            "direction",
+            "type",
+        ),
+        *("sender_name", "author_name", "speaker_name"),
+    ],
+    "text": [
+        *(
+            "message_text",
+            "message_body",
+            "message_content",
+            "message",
+            "content",
+            "text",
+            "body",
+            "utterance",
+        ),
+        *("plain_body", "body_text", "comment", "comment_body", "msg"),
+    ],
+    "time": [
+        *("message_timestamp", "message_time", "message_created_at", "sent_at", "timestamp", "created_at"),
+        *("datetime", "date_time", "time_stamp", "created", "sent", "message_date", "date", "time"),
+    ],
+}
+
+_WORDS: dict[Role, str] = {
+    "user": "user customer client visitor end_user enduser contact lead requester caller guest member "
+    "consumer human patient inbound incoming",
+    "assistant": "assistant agent bot chatbot ai ai_agent virtual_agent human_agent live_agent model gpt "
+    "admin operator support support_agent staff teammate representative rep advisor outbound outgoing",
+    "system": "system developer",
+    "tool": "tool function",
+}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class TableMapping(Shape):
+    """What is left out is worked out. An empty heading says that the table has no such column."""
+
+    conversation: str | None = None
+    sender: str | None = None
+    text: str | None = None
+    time: str | None = None
+    users: list[str] = []  # Senders who are the user; `EVERYONE_ELSE` may stand in either list.
+    agents: list[str] = []
+    date_order: DateOrder | None = None
+    timezone: str = "UTC"  # Of times that state none.
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        if name != "UTC" and name not in available_timezones():
+            raise ValueError("should be a time zone such as Europe/Paris")
+        return name
+
+    def role_of(self, sender: str) -> Role | None:
+        word = sender.strip().casefold()
+        users, agents = ({name.strip().casefold() for name in names} for names in (self.users, self.agents))
+        if word in users or word in agents:
+            return "user" if word in users else "assistant"
+        others: Role | None = (
+            "user" if EVERYONE_ELSE in users else "assistant" if EVERYONE_ELSE in agents else None
+        )
+        return usual_role(sender) or others
+
+
+def usual_role(sender: str) -> Role | None:
+    return _ROLES.get(column_key(sender.lower()))
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a form needs, to ask a person about a table."""
+
+    needs: list[str]  # Fields of `TableMapping`; `users` stands for `agents` too.
+    mapping: TableMapping  # As far as it is known.
+    columns: list[str]
+    preview: list[list[str]]  # The first rows.
+    senders: list[str]  # Those that aren't understood, the most frequent first.
+
+
+class MappingNeededError(InputError):
+    def __init__(self, question: Question, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.question = question
+
+    def within(self, outer: str) -> "MappingNeededError":
+        return MappingNeededError(self.question, *(problem.within(outer) for problem in self.problems))

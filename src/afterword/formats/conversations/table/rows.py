@@ -1,0 +1,116 @@
+"""Rows to conversations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO, Any
+
+from afterword.core.conversation import Conversation, Message
+from afterword.core.errors import InputError, Problem, TooLargeError, parse
+from afterword.formats.conversations.record import assemble
+from afterword.formats.conversations.table.dates import read_time
+from afterword.formats.conversations.table.mapping import (
+    USUAL_COLUMNS,
+    MappingNeededError,
+    TableMapping,
+    usual_role,
+)
+from afterword.formats.conversations.table.sheet import Sheet
+from afterword.formats.table import Row, column_key, read_tables
+
+MAX_TABLE_BYTES = 100_000_000
+
+_FIELDS = ("user_id", "agent_version", "incognito")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
+
+Line = tuple[Sheet, Row]
+
+
+def table_conversations(file: IO[bytes], mapping: TableMapping) -> Iterator[Conversation | InputError]:
+    """A conversation with a bad row is left out whole: graded without that message, it could pass."""
+    data = file.read(MAX_TABLE_BYTES + 1)
+    if len(data) > MAX_TABLE_BYTES:
+        raise TooLargeError(Problem("", f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB a table"))
+    threads: defaultdict[tuple[str, str], list[Line]] = defaultdict(list)
+    for sheet in _sheets(data, mapping):
+        name = ""
+        for row in sheet.rows:
+            # Merged cells leave the id in a conversation's first row only.
+            name = sheet.cell(row, sheet.columns["conversation"]) or name
+            if sheet.cell(row, sheet.columns["text"]):
+                threads[name, "" if name else sheet.name].append((sheet, row))
+    for (name, _), lines in threads.items():
+        try:
+            yield _conversation(name, lines)
+        except InputError as error:
+            yield error
+
+
+def _sheets(data: bytes, mapping: TableMapping) -> list[Sheet]:
+    """Sheets with neither senders nor messages, such as a cover or a summary, are passed over."""
+    given = [column_key(heading) for field in USUAL_COLUMNS if (heading := getattr(mapping, field))]
+    known = {*given, *(key for keys in USUAL_COLUMNS.values() for key in keys)}
+    sheets, others = [], []
+    for table in read_tables(data, known):
+        try:
+            sheets.append(Sheet(table, mapping))
+        except MappingNeededError as error:
+            if not {"sender", "text"} <= set(error.question.needs):
+                raise
+            others.append(error)
+    if not sheets:
+        raise max(others, key=lambda error: len(error.question.columns) * len(error.question.preview))
+    return sheets
+
+
+def _conversation(name: str, lines: list[Line]) -> Conversation:
+    messages = [_message(*line) for line in lines]
+    times = [message.created_at for message in messages if message.created_at]
+    if len(times) == len(messages):
+        newest_first = times[0] > times[-1] and times == sorted(times, reverse=True)
+        timed = list(zip(times, messages, strict=True))
+        messages = [m for _, m in sorted(timed[::-1] if newest_first else timed, key=lambda pair: pair[0])]
+    metadata = _shared_cells(lines)
+    fields = {key: metadata.pop(key) for key in _FIELDS if key in metadata}
+    try:
+        if _ROUNDED_ID.fullmatch(name):
+            raise InputError.at(
+                "", f"has the id {name}, which a spreadsheet rounded; export it again, as text"
+            )
+        return assemble({"id": name or None, "metadata": metadata, **fields}, messages)
+    except InputError as error:
+        raise error.within(_place(*lines[0])) from None
+
+
+def _message(sheet: Sheet, row: Row) -> Message:
+    if not sheet.fits(row):
+        raise InputError.at(_place(sheet, row), "has more cells than the header; put its text in quotes")
+    sender = sheet.cell(row, sheet.columns["sender"])
+    if not sender:
+        raise InputError.at(_place(sheet, row), "has a message but no sender")
+    moment = None
+    if (time := sheet.time(row)) and not (moment := read_time(time, sheet.date_order, sheet.zone)):
+        raise InputError.at(
+            _place(sheet, row), "has a time that can't be read; write it as 2026-06-10 09:00:00"
+        )
+    role = sheet.roles[sender]
+    name = sender if role == "assistant" and not usual_role(sender) else None
+    text = re.sub(r"\r\n?", "\n", sheet.cell(row, sheet.columns["text"]))
+    return parse(Message, {"role": role, "content": text, "name": name, "created_at": moment})
+
+
+def _shared_cells(lines: list[Line]) -> dict[str, Any]:
+    """The other columns, where they say one thing of the whole conversation."""
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for sheet, row in lines:
+        used = (*sheet.columns.values(), sheet.clock)
+        for index, key in enumerate(sheet.keys):
+            if key and index not in used and (cell := sheet.cell(row, index)):
+                values[key].add(cell)
+    if {cell.lower() for cell in values.get("incognito", ())} - {"false", "no", "0"}:
+        values["incognito"] = {"true"}  # One such row is enough.
+    return {key: cells.pop() for key, cells in values.items() if len(cells) == 1}
+
+
+def _place(sheet: Sheet, row: Row) -> str:
+    return (f"sheet {sheet.name}, " if sheet.name else "") + f"row {row.number}"

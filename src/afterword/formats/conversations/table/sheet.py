@@ -1,0 +1,120 @@
+"""One sheet, with its mapping worked out or asked for."""
+
+from collections import Counter
+from zoneinfo import ZoneInfo
+
+from afterword.core.errors import Problem
+from afterword.core.text import shorten
+from afterword.formats.conversations.table.dates import date_order, is_clock
+from afterword.formats.conversations.table.mapping import (
+    USUAL_COLUMNS,
+    MappingNeededError,
+    Question,
+    TableMapping,
+)
+from afterword.formats.table import Row, Table, column_key
+
+PREVIEW_ROWS = 8
+
+_HOLDS = {
+    "conversation": "the conversation's id",
+    "sender": "who sent the message",
+    "text": "the message's text",
+    "time": "the message's time",
+}
+
+
+class Sheet:
+    """Raises `MappingNeededError` rather than guess."""
+
+    def __init__(self, table: Table, given: TableMapping) -> None:
+        self.name = table.sheet
+        self.headings = [heading.strip() for heading in table.header.cells]
+        self.keys = table.columns
+        # Pages of an export that were pasted together each bring their header.
+        self.rows = [row for row in table.rows if row.cells != table.header.cells]
+        self.given = given
+        self.zone = ZoneInfo(given.timezone)
+        self.columns = {field: self._find(field) for field in USUAL_COLUMNS}
+        dated = self.columns["time"] is not None and self.columns["time"] == self.index("date")
+        self.clock = self.index("time") if dated else None
+
+        needs = dict(self._missing_columns())
+        said = [row for row in self.rows if self.cell(row, self.columns["text"])]
+        senders = Counter(self.cell(row, self.columns["sender"]) for row in said if self.fits(row))
+        self.roles = {sender: given.role_of(sender) for sender in senders if sender}
+        unknown = [sender for sender, _ in senders.most_common() if sender and not self.roles[sender]]
+        if unknown:
+            listed = ", ".join(repr(shorten(sender, 40)) for sender in unknown[:8])
+            more = f" and {len(unknown) - 8:,} more" if len(unknown) > 8 else ""
+            needs["users"] = f"has senders who could be the user or the agent: {listed}{more}"
+        proven, doubtful = date_order(map(self.time, said))
+        self.date_order = given.date_order or proven
+        if doubtful and not self.date_order:
+            row = next(row for row in said if self.time(row) == doubtful)
+            needs["date_order"] = (
+                f"has the date {doubtful!r:.40} in row {row.number}, whose day could be its month"
+            )
+        if needs:
+            problems = (Problem(f"sheet {self.name}" if self.name else "", need) for need in needs.values())
+            raise MappingNeededError(self._question(list(needs), unknown), *problems)
+
+    def index(self, heading: str) -> int | None:
+        if heading.strip() in self.headings:
+            return self.headings.index(heading.strip())
+        plain = [key.replace("_", "") for key in self.keys]
+        wanted = column_key(heading).replace("_", "")
+        return plain.index(wanted) if wanted and wanted in plain else None
+
+    def cell(self, row: Row, index: int | None) -> str:
+        return row.cells[index].strip() if index is not None and index < len(row.cells) else ""
+
+    def fits(self, row: Row) -> bool:
+        return not any(map(str.strip, row.cells[len(self.headings) :]))
+
+    def time(self, row: Row) -> str:
+        cell = f"{self.cell(row, self.columns['time'])} {self.cell(row, self.clock)}".strip()
+        return "" if is_clock(cell) else cell
+
+    def _find(self, field: str) -> int | None:
+        if (heading := getattr(self.given, field)) is not None:
+            return self.index(heading) if heading else None
+        found = [index for key in USUAL_COLUMNS[field] if (index := self.index(key)) is not None]
+        if field == "sender":  # Of a name, a type and a role, the one whose words are understood.
+            found = [i for i in found if self._understood(i) or not self.keys[i].endswith("type")]
+            found.sort(key=lambda index: -self._understood(index))
+        if field == "conversation":  # A bare `id` that never repeats numbers the messages.
+            found = [i for i in found if self.keys[i] != "id" or self._repeats(i)]
+        return next(iter(found), None)
+
+    def _understood(self, index: int) -> int:
+        return sum(bool(self.given.role_of(self.cell(row, index))) for row in self.rows[:200])
+
+    def _repeats(self, index: int) -> bool:
+        return len({self.cell(row, index) for row in self.rows}) < len(self.rows)
+
+    def _missing_columns(self) -> list[tuple[str, str]]:
+        spare = [
+            key
+            for index, key in enumerate(self.keys)
+            if key and index not in (*self.columns.values(), self.clock)
+        ]
+        listed = ", ".join(repr(shorten(heading, 30)) for heading in self.headings[:20] if heading)
+        missing = []
+        for field, index in self.columns.items():
+            heading = getattr(self.given, field)
+            # With no column left that could tell conversations apart, the table is one.
+            needed = field in ("sender", "text") or (field == "conversation" and heading is None and spare)
+            if index is None and heading:
+                missing.append((field, f"has no column {heading!r}"))
+            elif index is None and needed:
+                missing.append((field, f"has no column that is known to hold {_HOLDS[field]}"))
+        return [(field, f"{text}; its columns are {listed}") for field, text in missing[:1]] + missing[1:]
+
+    def _question(self, needs: list[str], senders: list[str]) -> Question:
+        found = {field: self.headings[index] for field, index in self.columns.items() if index is not None}
+        width = range(len(self.headings))
+        preview = [
+            [shorten(self.cell(row, index), 200) for index in width] for row in self.rows[:PREVIEW_ROWS]
+        ]
+        return Question(needs, self.given.model_copy(update=found), self.headings, preview, senders[:200])

@@ -1,0 +1,16 @@
+"""OpenTelemetry spans to conversations, for files and for `POST /v1/traces` alike."""
+
+from afterword.formats.conversations.traces.conversation import Traced, trace_conversation
+from afterword.formats.conversations.traces.grouping import Link, conversation_keys
+from afterword.formats.conversations.traces.otlp import json_spans, protobuf_spans
+from afterword.formats.conversations.traces.span import Span
+
+__all__ = [
+    "Link",
+    "Span",
+    "Traced",
+    "conversation_keys",
+    "json_spans",
+    "protobuf_spans",
+    "trace_conversation",
+]

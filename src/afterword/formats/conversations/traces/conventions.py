@@ -1,0 +1,79 @@
+"""What a span's attributes mean under the GenAI conventions, OpenInference and OpenLLMetry."""
+
+from typing import Any
+
+from afterword.core.conversation import json_text
+from afterword.core.errors import InputError
+from afterword.formats.conversations.pieces import first, output_text
+from afterword.formats.conversations.traces.content import REDACTED, span_messages
+
+_KINDS = {
+    **dict.fromkeys(
+        ("chat", "text_completion", "generate_content", "llm", "completion", "generation"), "model"
+    ),
+    **dict.fromkeys(("execute_tool", "tool"), "tool"),
+    **dict.fromkeys(("invoke_agent", "invoke_workflow", "agent", "chain", "workflow"), "agent"),
+}
+_KIND_KEYS = ("openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type")
+_MODEL_KEYS = ("gen_ai.input.messages", "gen_ai.prompt.0.content", "gen_ai.request.model")
+_CONVERSATION_KEYS = (
+    *("afterword.conversation.id", "gen_ai.conversation.id", "session.id", "langfuse.session.id"),
+    *(
+        f"traceloop.association.properties.{name}_id"
+        for name in ("conversation", "session", "thread", "chat")
+    ),
+)
+_USER_KEYS = ("user.id", "enduser.id", "langfuse.user.id", "traceloop.association.properties.user_id")
+_ARGUMENT_KEYS = (
+    *("gen_ai.tool.call.arguments", "tool_arguments", "input.value"),
+    *("traceloop.entity.input", "gcp.vertex.agent.tool_call_args"),
+)
+_RESULT_KEYS = (
+    *("gen_ai.tool.call.result", "tool_response", "output.value"),
+    *("traceloop.entity.output", "gcp.vertex.agent.tool_response"),
+)
+
+
+def span_fields(
+    name: str, attributes: dict[str, Any], events: list[dict[str, Any]], was_cut: bool
+) -> dict[str, Any]:
+    """`attributes` includes those of the resource."""
+    attributes = {key: value for key, value in attributes.items() if value not in (None, "", REDACTED)}
+    kind = _kind(name, attributes)
+    # Some frameworks put the id of each response there, which would make a conversation of every call.
+    ids = (attributes.get(key) for key in _CONVERSATION_KEYS)
+    fields = {
+        "kind": kind,
+        "conversation_id": next((id_ for id_ in ids if id_ and not str(id_).startswith("resp_")), None),
+        "agent_id": first(attributes, "afterword.agent.id", "service.name"),
+        "agent_version": first(attributes, "gen_ai.agent.version", "service.version"),
+        "user_id": first(attributes, *_USER_KEYS),
+        "incognito": attributes.get("afterword.incognito"),
+        "speaker": first(attributes, "gen_ai.agent.name", "agent.name"),
+    }
+    if kind == "tool":
+        fields["tool"] = {
+            "name": first(attributes, "gen_ai.tool.name", "tool.name", "traceloop.entity.name")
+            or name
+            or None,
+            "call_id": first(attributes, "gen_ai.tool.call.id", "tool.id", "tool_call.id"),
+            "arguments": json_text(first(attributes, *_ARGUMENT_KEYS)),
+            "result": json_text(output_text(first(attributes, *_RESULT_KEYS))),
+        }
+    elif kind != "other":
+        try:
+            fields["inputs"], fields["outputs"] = span_messages(attributes, events, was_cut)
+        except InputError as error:
+            # A chain's input is any value at all, so only a model's is expected to be messages.
+            fields["problem"] = str(error.problems[0]) if kind == "model" else None
+    return fields
+
+
+def _kind(name: str, attributes: dict[str, Any]) -> str:
+    if name.startswith("handoff") or name == "execute_tool (merged)":  # They repeat what other spans say.
+        return "other"
+    if stated := [str(attributes[key]).lower() for key in _KIND_KEYS if key in attributes]:
+        return next((_KINDS[kind] for kind in stated if kind in _KINDS), "other")
+    if "gen_ai.tool.name" in attributes:
+        return "tool"
+    return "model" if any(key in attributes for key in _MODEL_KEYS) else "other"

@@ -1,0 +1,147 @@
+"""Any set of a conversation's spans (late, out of order or twice) to that conversation."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from afterword.core.conversation import Conversation, Message
+from afterword.formats.conversations.record import assemble
+from afterword.formats.conversations.traces.grouping import top_down
+from afterword.formats.conversations.traces.history import Entry, History
+from afterword.formats.conversations.traces.span import Span, moment
+from afterword.formats.conversations.traces.tool_runs import with_tool_runs
+
+# By the name of the library that recorded the span; the first match counts.
+_SWITCHES = {
+    "pydantic-ai": "Switch it on with Agent.instrument_all(InstrumentationSettings(include_content=True)).",
+    "openinference.instrumentation.openai_agents": (
+        "Set OPENAI_AGENTS_TRACE_INCLUDE_SENSITIVE_DATA=true, and unset OPENINFERENCE_HIDE_INPUTS, "
+        "OPENINFERENCE_HIDE_OUTPUTS and their like."
+    ),
+    "openinference": "Unset OPENINFERENCE_HIDE_INPUTS, OPENINFERENCE_HIDE_OUTPUTS and their like.",
+    "gcp.vertex.agent": "Set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS=true.",
+    "langfuse": "Export the traces with their inputs and outputs.",
+    "": (
+        "Set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY and "
+        "OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental; "
+        "for OpenLLMetry, TRACELOOP_TRACE_CONTENT=true."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Traced:
+    """Both are None for spans that have nothing to do with a model."""
+
+    conversation: Conversation | None
+    problem: str | None  # What is missing, and how to get it.
+
+
+def trace_conversation(key: str, spans: Iterable[Span]) -> Traced:
+    """Raises `InputError` past a conversation's limits."""
+    traces: defaultdict[str, list[Span]] = defaultdict(list)
+    for span in spans:
+        traces[span.trace_id].append(span)
+    everything = _in_order(span for trace in traces.values() for span in trace)
+    told = _in_order(span for trace in traces.values() for span in _telling(trace))
+
+    history = History()
+    for span in told:
+        if not span.tool and span.has_content:
+            history.add(span)
+    problem = _problem([span for span in told if not span.tool])
+    if not history.entries:
+        return Traced(None, problem)
+    entries = with_tool_runs(history.entries, ((span, span.tool) for span in told if span.tool))
+    fields = {
+        "id": key,
+        "incognito": any(span.incognito for span in everything),
+        "user_id": next((span.user_id for span in everything if span.user_id), None),
+        "agent_version": next((span.agent_version for span in everything[::-1] if span.agent_version), None),
+        "metadata": {"trace_ids": list(dict.fromkeys(span.trace_id for span in told))},
+    }
+    return Traced(assemble(fields, list(_messages(entries))), problem)
+
+
+def _in_order(spans: Iterable[Span]) -> list[Span]:
+    return sorted(
+        spans, key=lambda span: (span.start, len(span.inputs), span.end, span.trace_id, span.span_id)
+    )
+
+
+def _telling(trace: list[Span]) -> list[Span]:
+    """The spans of one trace that tell the conversation, each with the name of its agent."""
+    outer: dict[str, Span] = {}
+    failed_within = []
+    for span, parent in top_down(trace):
+        above = outer.get(parent.span_id) if parent else None
+        if parent and (above is None or above.tool):
+            # What a tool does inside, such as asking another agent, is not said to the user.
+            failed_within += (
+                [span] if span.tool and span.error is not None and not _repeats(span, parent) else []
+            )
+        else:
+            outer[span.span_id] = span.model_copy(
+                update={"speaker": span.speaker or (above and above.speaker)}
+            )
+
+    tools = [span for span in outer.values() if span.tool] + failed_within
+    # Several tracers may wrap one call; the innermost saw what was really sent.
+    wrappers: set[str] = set()
+    for span in reversed(outer.values()):
+        if span.span_id in wrappers or (span.kind == "model" and span.has_content):
+            wrappers.add(span.parent_id)
+    calls = [span for span in outer.values() if span.kind == "model" and span.span_id not in wrappers]
+    if any(span.has_content for span in calls):
+        calls = [span for span in calls if span.has_content or not _within_content(span, outer)]
+    whole = next((span for span in outer.values() if span.kind == "agent" and span.has_content), None)
+    if whole and whole.library == "langfuse" and any(message.role == "user" for message in whole.outputs):
+        # A graph's final state is the conversation itself, free of the prompts that its steps made up.
+        said = [
+            message for span in _in_order(calls)[:1] for message in span.inputs if message.role == "system"
+        ]
+        return [whole.model_copy(update={"inputs": said + whole.outputs, "outputs": []}), *tools]
+    return [whole, *tools] if whole and not any(span.has_content for span in calls) else calls + tools
+
+
+def _repeats(span: Span, parent: Span) -> bool:
+    """Whether a second tracer recorded the same failed run."""
+    return bool(span.tool and parent.tool and span.tool.name == parent.tool.name and parent.error is not None)
+
+
+def _within_content(span: Span, spans: dict[str, Span]) -> bool:
+    parent = spans.get(span.parent_id)
+    return bool(parent and parent.kind == "model" and parent.has_content)
+
+
+def _problem(calls: list[Span]) -> str | None:
+    if unread := next((span for span in calls if span.problem), None):
+        return f"The messages of span {unread.span_id} could not be read ({unread.problem})."
+    for span in calls:
+        was_asked = any(message.content for message in span.inputs)
+        if span.error is None and not (was_asked and span.has_content):
+            switch = next(text for library, text in _SWITCHES.items() if span.library.startswith(library))
+            return f"Its spans arrived without message content. {switch}"
+    return None
+
+
+def _messages(entries: list[Entry]) -> Iterator[Message]:
+    """Puts each text and the calls that came with it back into one message."""
+    held: Message | None = None
+    for entry in entries:
+        message = entry.message.model_copy(
+            update={"created_at": entry.message.created_at or moment(entry.at)}
+        )
+        same_turn = held and (held.role, held.name, held.created_at) == (
+            "assistant",
+            message.name,
+            message.created_at,
+        )
+        if held and same_turn and message.tool_calls:
+            held = held.model_copy(update={"tool_calls": held.tool_calls + message.tool_calls})
+            continue
+        if held:
+            yield held
+        held = message
+    if held:
+        yield held

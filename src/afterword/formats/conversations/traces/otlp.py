@@ -1,0 +1,147 @@
+"""Spans from OTLP, in protobuf or JSON, and from the flat JSON that SDKs dump."""
+
+import base64
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from afterword.core.conversation import Moment
+from afterword.core.errors import InputError, parse
+from afterword.formats.conversations.messages import under
+from afterword.formats.conversations.pieces import first
+from afterword.formats.conversations.traces.conventions import span_fields
+from afterword.formats.conversations.traces.span import Span, nanoseconds
+
+_RESOURCES = ("resourceSpans", "resource_spans", "batches")
+_SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
+_ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR")
+_MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
+
+
+def holds_spans(record: Any) -> bool:
+    if not isinstance(record, dict) or "messages" in record:
+        return False
+    return any(key in record for key in _RESOURCES) or _is_span(record)
+
+
+def _is_span(record: dict[str, Any]) -> bool:
+    has_id = "span_id" in record or "spanId" in record or "span_id" in _object(record.get("context"))
+    return has_id and ("attributes" in record or "name" in record)
+
+
+def protobuf_spans(body: bytes) -> Iterator[Span | InputError]:
+    from google.protobuf.json_format import MessageToDict
+    from google.protobuf.message import DecodeError
+    from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+    try:
+        request = ExportTraceServiceRequest.FromString(body)
+    except DecodeError:
+        raise InputError.at("", "is not an OTLP trace request in protobuf") from None
+    return json_spans(MessageToDict(request))
+
+
+def json_spans(document: Any) -> Iterator[Span | InputError]:
+    """Yields an error in the place of each bad span, and raises one if the envelope is wrong."""
+    if isinstance(document, dict) and _is_span(document):
+        yield _span(document, document, "")
+        return
+    for outer, resource in _children(document, _RESOURCES, ""):
+        for inner, scope in _children(resource, _SCOPES, outer):
+            for place, span in _children(scope, ("spans",), inner):
+                yield _span(span, resource | scope, place)
+
+
+def _children(parent: Any, keys: tuple[str, ...], place: str) -> Iterator[tuple[str, Any]]:
+    if not isinstance(parent, dict):
+        raise InputError.at(place, "should be an object")
+    key = next((key for key in keys if key in parent), keys[0])
+    place, children = f"{place}.{key}".lstrip("."), parent.get(key) or []
+    if not isinstance(children, list):
+        raise InputError.at(place, "should be a list")
+    return ((f"{place}[{index}]", child) for index, child in enumerate(children))
+
+
+def _span(span: Any, origin: dict[str, Any], place: str) -> Span | InputError:
+    span = _object(span)
+    ids = _object(span.get("context")) | span
+    try:
+        attributes = _attributes(span.get("attributes"))
+        resource = _attributes(_object(origin.get("resource")).get("attributes"))
+        events = [_object(event) for event in _list(first(span, "events", "span_events"))]
+        events = [{**_attributes(event.get("attributes")), "name": event.get("name")} for event in events]
+        was_cut = bool(first(span, "droppedAttributesCount", "dropped_attributes_count"))
+        fields = span_fields(str(span.get("name") or ""), resource | attributes, events, was_cut)
+        return parse(
+            Span,
+            {
+                **fields,
+                "trace_id": _id(first(ids, "traceId", "trace_id")),
+                "span_id": _id(first(ids, "spanId", "span_id")),
+                "parent_id": _id(first(ids, "parentSpanId", "parent_span_id", "parent_id")),
+                "start": read_time(first(span, "startTimeUnixNano", "start_time_unix_nano", "start_time")),
+                "end": read_time(first(span, "endTimeUnixNano", "end_time_unix_nano", "end_time")),
+                "library": _object(first(origin, "scope", "instrumentationLibrary")).get("name"),
+                "error": _error(span, attributes, events),
+            },
+        )
+    except InputError as error:
+        return under(place, error)
+    except (RecursionError, ValueError):
+        return InputError.at(place, "is nested too deeply")
+
+
+def _error(span: dict[str, Any], attributes: dict[str, Any], events: list[dict[str, Any]]) -> str | None:
+    status = _object(span.get("status")) or span
+    if first(status, "code", "status_code") not in _ERROR_CODES and not attributes.get("error.type"):
+        return None
+    raised = next((event["exception.message"] for event in events if "exception.message" in event), None)
+    return str(first(status, "message", "description") or raised or attributes.get("error.type") or "")
+
+
+def _id(value: Any) -> Any:
+    """Hexadecimal, as OTLP's JSON has it; protobuf's own JSON has base64."""
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(r"[\w+/]{11}=|[\w+/]{22}==", value):
+        with suppress(ValueError):
+            return base64.b64decode(value, validate=True).hex()
+    return value.lower().removeprefix("0x")
+
+
+def read_time(value: Any) -> Any:
+    if isinstance(value, str) and not value.isdigit():
+        with suppress(ValueError):
+            return nanoseconds(_MOMENT.validate_python(value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _attributes(attributes: Any) -> dict[str, Any]:
+    if isinstance(attributes, dict):
+        return attributes
+    return {str(pair.get("key")): _value(pair.get("value")) for pair in map(_object, _list(attributes))}
+
+
+def _value(value: Any) -> Any:
+    match value:
+        case {"arrayValue": array} | {"array_value": array}:
+            return [_value(item) for item in _list(_object(array).get("values"))]
+        case {"kvlistValue": pairs} | {"kvlist_value": pairs}:
+            return _attributes(_object(pairs).get("values"))
+        case {"intValue": str(digits)} if re.fullmatch(r"-?[0-9]{1,19}", digits):
+            return int(digits)
+        case dict():
+            return next(iter(value.values()), None)
+    return value
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

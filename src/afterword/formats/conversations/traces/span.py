@@ -1,0 +1,57 @@
+"""A span, reduced to what a conversation needs, whichever convention it followed."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from afterword.core.conversation import Identifier, Message, Shape
+from afterword.core.text import Text
+
+Nanoseconds = Annotated[int, Field(ge=0, lt=7 * 10**18)]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Tool(Shape):
+    name: Text = "tool"
+    call_id: Text = ""
+    arguments: str = ""
+    result: str = ""
+
+
+class Span(Shape):
+    trace_id: Identifier
+    span_id: Identifier
+    parent_id: Text = ""
+    start: Nanoseconds = 0
+    end: Nanoseconds = 0
+    kind: Literal["model", "tool", "agent", "other"] = "other"
+    conversation_id: Identifier | None = None
+    agent_id: Text | None = None  # The Afterword agent that the span names, else its service.
+    agent_version: Identifier | None = None
+    user_id: Identifier | None = None
+    incognito: bool = False
+    speaker: Text | None = None
+    library: Text = ""  # What recorded it, which says where its content is switched on.
+    inputs: list[Message] = []
+    outputs: list[Message] = []
+    tool: Tool | None = None
+    error: Text | None = None  # Set, perhaps to nothing, when the span failed.
+    problem: Text | None = None  # Why its messages could not be read.
+
+    @property
+    def has_content(self) -> bool:
+        return any(m.content for m in (*self.inputs, *self.outputs) if m.role != "system") or any(
+            call.function.arguments for message in self.outputs for call in message.tool_calls
+        )
+
+
+def moment(nanoseconds: int) -> datetime | None:
+    """None for a clock that was never set."""
+    when = _EPOCH + timedelta(microseconds=nanoseconds // 1000)
+    return when if when.year > 1970 else None
+
+
+def nanoseconds(when: datetime) -> int:
+    return (when - _EPOCH) // timedelta(microseconds=1) * 1000

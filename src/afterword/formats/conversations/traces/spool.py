@@ -1,0 +1,70 @@
+"""The spans of a file, kept on disk until its end: any conversation may have one more span there."""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from afterword.core.conversation import Conversation
+from afterword.core.errors import InputError
+from afterword.formats.conversations.traces.conversation import trace_conversation
+from afterword.formats.conversations.traces.grouping import conversation_keys
+from afterword.formats.conversations.traces.span import Span
+
+_SCHEMA = """
+CREATE TABLE spans (trace_id, span_id, parent_id, conversation_id, start, data, UNIQUE (trace_id, span_id));
+CREATE TABLE members (key, span);
+CREATE INDEX members_by_key ON members (key, span);
+"""
+
+
+class _Row(NamedTuple):
+    trace_id: str
+    span_id: str
+    parent_id: str
+    conversation_id: str | None
+    start: int
+    number: int
+
+
+class Spool:
+    def __init__(self) -> None:
+        # With no name, SQLite works in memory until its cache is full, then in a file that it removes.
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, span: Span) -> None:
+        link = (span.trace_id, span.span_id, span.parent_id, span.conversation_id, span.start)
+        data = span.model_dump_json(exclude_defaults=True)
+        self._db.execute("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?)", (*link, data))
+
+    def conversations(self) -> Iterator[Conversation | InputError]:
+        self._group()
+        for (key,) in self._db.execute("SELECT key FROM members GROUP BY key ORDER BY min(span)"):
+            rows = self._db.execute(
+                "SELECT data FROM members JOIN spans ON spans.rowid = span WHERE key = ?", [key]
+            )
+            spans = [Span.model_validate_json(data) for (data,) in rows]
+            try:
+                traced = trace_conversation(key, spans)
+            except InputError as error:
+                yield error.within(f"conversation {key}")
+                continue
+            if traced.conversation:
+                yield traced.conversation
+            if traced.problem:
+                yield InputError.at(f"conversation {key}", traced.problem)
+
+    def _group(self) -> None:
+        rows = self._db.execute(
+            "SELECT trace_id, span_id, parent_id, conversation_id, start, rowid FROM spans ORDER BY trace_id"
+        )
+        for trace_id, group in groupby(map(_Row._make, rows), lambda row: row.trace_id):
+            trace = list(group)
+            keys = conversation_keys(trace_id, trace)
+            self._db.executemany(
+                "INSERT INTO members VALUES (?, ?)", ((keys[r.span_id], r.number) for r in trace)
+            )

@@ -1,0 +1,89 @@
+"""Adds what tool spans know to a history: that a call failed, and results and calls that no model saw."""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+
+from afterword.core.conversation import Function, Message, ToolCall
+from afterword.formats.conversations.pieces import decoded
+from afterword.formats.conversations.traces.history import Entry
+from afterword.formats.conversations.traces.span import Span, Tool
+
+# How many calls of one tool may be under way together, for telling them apart by their arguments.
+_PARALLEL = 50
+
+
+def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> list[Entry]:
+    """Takes runs in the order of their start."""
+    results = _results(entries)
+    unclaimed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        for call in entry.message.tool_calls:
+            unclaimed[entry.trace_id, call.function.name].append(index)
+    times = list(accumulate((entry.at for entry in entries), max))
+    before: defaultdict[int, list[Entry]] = defaultdict(list)
+
+    for span, tool in runs:
+        failed = span.error is not None or None
+        called = _claim(unclaimed[span.trace_id, tool.name], entries, span, tool)
+        if called is None and tool.call_id:  # Approved or resumed in a later trace.
+            waiting = [calls for (_, name), calls in unclaimed.items() if name == tool.name][-_PARALLEL:]
+            called = next(
+                (i for calls in waiting[::-1] if (i := _claim(calls, entries, span, tool)) is not None), None
+            )
+        if called in results:
+            if failed:
+                result = entries[results[called]]
+                content = result.message.content or span.error
+                result.message = result.message.model_copy(update={"is_error": True, "content": content})
+            continue
+        place = bisect.bisect(times, span.start)
+        call_id = tool.call_id or span.span_id
+        if called is None:
+            call = ToolCall(id=call_id, function=Function(name=tool.name, arguments=tool.arguments))
+            asked = Message(role="assistant", name=span.speaker, tool_calls=[call])
+            before[place].append(Entry(asked, span.start, span.trace_id))
+        else:
+            place, call_id = max(place, called + 1), entries[called].message.tool_calls[0].id
+        content = tool.result or span.error or ""
+        answer = Message(role="tool", name=tool.name, tool_call_id=call_id, content=content, is_error=failed)
+        before[place].append(Entry(answer, span.end, span.trace_id))
+
+    joined = [entry for index, own in enumerate(entries) for entry in (*before[index], own)]
+    return joined + before[len(entries)]
+
+
+def _results(entries: list[Entry]) -> dict[int | None, int]:
+    """The index of each call's result, by the call's index."""
+    results: dict[int | None, int] = {}
+    by_id: dict[str, int] = {}
+    turn: list[int] = []
+    for index, entry in enumerate(entries):
+        message = entry.message
+        if message.tool_calls:
+            by_id[message.tool_calls[0].id] = index
+            turn = turn if index and entries[index - 1].message.role == "assistant" else []
+            turn.append(index)
+        elif message.role == "tool" and message.tool_call_id:
+            if message.tool_call_id in by_id:
+                results[by_id[message.tool_call_id]] = index
+        elif message.role == "tool" and turn:
+            results[turn.pop(0)] = index
+    return results
+
+
+def _claim(calls: list[int], entries: list[Entry], span: Span, tool: Tool) -> int | None:
+    """Takes from `calls` the one that this span ran: by its id, else by its arguments, else the first."""
+    made = max(bisect.bisect(calls, span.start, key=lambda index: entries[index].at), 1)
+    near = {index: entries[index].message.tool_calls[0] for index in calls[max(made - _PARALLEL, 0) : made]}
+    if tool.call_id and any(call.id for call in near.values()):
+        fitting = [index for index, call in near.items() if call.id == tool.call_id][-1:]
+    else:
+        arguments = decoded(tool.arguments)
+        same = [index for index, call in near.items() if decoded(call.function.arguments) == arguments]
+        fitting = same or list(near)
+    if not fitting:
+        return None
+    calls.remove(fitting[0])
+    return fitting[0]
