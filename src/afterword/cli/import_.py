@@ -1,0 +1,133 @@
+"""`afterword import`: conversation files to a server."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Annotated, TypeVar
+
+import typer
+
+from afterword.cli import console, inputs
+from afterword.cli.console import Exit
+from afterword.client import ATTEMPTS, BATCH_BYTES, BATCH_SIZE, Client, ServerError
+from afterword.core.conversation import Conversation
+
+_Reply = TypeVar("_Reply")
+_UNGRADED = ("skipped", "failed")
+
+
+def import_(
+    files: inputs.Files,
+    agent: Annotated[str, typer.Option(metavar="ID", help="The agent that had these conversations.")],
+    evaluate: Annotated[
+        bool | None,
+        typer.Option(help="Whether to evaluate them. By default their cost is shown, and a terminal asks."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the totals as JSON.")] = False,
+    id_column: inputs.IdColumn = None,
+    sender_column: inputs.SenderColumn = None,
+    text_column: inputs.TextColumn = None,
+    time_column: inputs.TimeColumn = None,
+    users: inputs.Users = None,
+    agents: inputs.Agents = None,
+    dates: inputs.Dates = None,
+    timezone: inputs.Timezone = "UTC",
+) -> None:
+    """Send conversation files to the server at AFTERWORD_URL. Sending a file again adds nothing."""
+    client = Client(agent)
+    try:
+        with console.bad_input_exits():
+            mapping = inputs.table_mapping(
+                id_column, sender_column, text_column, time_column, users, agents, dates, timezone
+            )
+            with inputs.Inputs(files, mapping, twice=True) as source:
+                if not (count := sum(1 for _ in source.checked())):
+                    console.fail("No conversation was imported.", Exit.BAD_INPUT)
+                states = _send(client, source.again(), count)
+        say = (console.err if as_json else console.out).print
+        say(f"Imported {_some(len(states))}." + (f" Bad records: {source.bad:,}." if source.bad else ""))
+        if count > len(states):
+            say(
+                f"Of records with the same id, or with none and the same content, the last counts: {count - len(states):,} gave way."
+            )
+        ungraded = [name for name, state in states.items() if state in _UNGRADED]
+        credits, queued = _offer(client, ungraded, evaluate, say)
+    except ServerError as error:
+        console.fail(
+            error, Exit.NO_RESULT if error.is_outage or error.status in (402, 500) else Exit.BAD_INPUT
+        )
+    if as_json:
+        totals = {"imported": len(states), "bad": source.bad, "credit_cost": credits, "queued": queued}
+        console.print_line(json.dumps(totals))
+    if source.bad:
+        raise typer.Exit(Exit.BAD_INPUT)
+
+
+def _send(client: Client, conversations: Iterable[Conversation], count: int) -> dict[str, str]:
+    states = {}
+    with console.progress_bar() as bar:
+        task = bar.add_task("Importing", total=count)
+        for batch in _batches(conversations):
+            states |= {row["id"]: row["state"] for row in _patiently(partial(client.send, batch, hold=True))}
+            bar.advance(task, len(batch))
+    return states
+
+
+def _batches(conversations: Iterable[Conversation]) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = 0
+    for conversation in conversations:
+        body = json.dumps(
+            conversation.to_json() | {"id": conversation.id_or_digest()}, ensure_ascii=False
+        ).encode()
+        if batch and (len(batch) == BATCH_SIZE or size + len(body) > BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(body)
+        size += len(body)
+    if batch:
+        yield batch
+
+
+def _offer(
+    client: Client, names: list[str], evaluate: bool | None, say: Callable[[str], None]
+) -> tuple[int | None, int]:
+    """Returns the cost in credits, if the key may know it, and how many evaluations were queued."""
+    groups = [names[start : start + 200] for start in range(0, len(names), 200)]
+    try:
+        plans = [_patiently(partial(client.evaluate, group, dry_run=True)) for group in groups]
+    except ServerError as error:
+        if error.status != 403 or evaluate:
+            raise
+        say("This key may not start evaluations. The Chats page shows their cost, and starts them.")
+        return None, 0
+    credits, count = sum(plan["credit_cost"] for plan in plans), sum(len(plan["results"]) for plan in plans)
+    if not count:
+        say("None of them is waiting for an evaluation.")
+        return 0, 0
+    say(f"Evaluating {_some(count)} will cost about {credits:,} credit{'s' * (credits != 1)}.")
+    if evaluate is None and sys.stdin.isatty() and console.err.is_terminal:
+        evaluate = typer.confirm("Evaluate them now?", err=True)
+    if not evaluate:
+        say("Not evaluated. Run this again with --evaluate, or use the Chats page.")
+        return credits, 0
+    # Not tried again: a request whose reply was lost could be paid for twice.
+    queued = sum(len(client.evaluate(group)["results"]) for group in groups)
+    say(f"Queued {_some(queued)} for evaluation.")
+    return credits, queued
+
+
+def _patiently(call: Callable[[], _Reply]) -> _Reply:
+    for attempt in range(ATTEMPTS - 1):
+        try:
+            return call()
+        except ServerError as error:
+            if not error.is_outage:
+                raise
+            error.pause(attempt)
+    return call()
+
+
+def _some(count: int) -> str:
+    return f"{count:,} conversation{'s' * (count != 1)}"
