@@ -1,0 +1,1 @@
+"""Each sends one notice to one place, and knows no database."""

@@ -1,0 +1,66 @@
+"""A plain-text email."""
+
+import smtplib
+import ssl
+from dataclasses import dataclass, field
+from email.message import EmailMessage
+from email.utils import formatdate
+
+from afterword.core.text import shorten
+from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, Notice
+
+LISTED_IN_A_DIGEST = 50
+
+
+@dataclass(frozen=True)
+class Email:
+    host: str
+    port: int
+    security: str  # "starttls", "tls" or "none".
+    sender: str
+    username: str = ""
+    password: str = field(default="", repr=False)
+
+    def send(self, notice: Notice, recipient: str) -> None:
+        try:
+            with self._connect() as server:
+                if self.security == "starttls":
+                    server.starttls(context=ssl.create_default_context())
+                if self.username:
+                    server.login(self.username, self.password)
+                server.send_message(self._compose(notice, recipient))
+        except smtplib.SMTPRecipientsRefused as error:
+            raise _refusal(*next(iter(error.recipients.values()))) from None
+        except smtplib.SMTPResponseException as error:
+            raise _refusal(error.smtp_code, error.smtp_error) from None
+        except (smtplib.SMTPNotSupportedError, ssl.SSLCertVerificationError, UnicodeError) as error:
+            raise DeliveryError(f"The mail server cannot be used: {error}", permanent=True) from None
+        except OSError as error:
+            raise DeliveryError(f"The mail server could not be reached: {error}") from None
+
+    def _connect(self) -> smtplib.SMTP:
+        if self.security == "tls":
+            return smtplib.SMTP_SSL(
+                self.host, self.port, timeout=TIMEOUT_SECONDS, context=ssl.create_default_context()
+            )
+        return smtplib.SMTP(self.host, self.port, timeout=TIMEOUT_SECONDS)
+
+    def _compose(self, notice: Notice, recipient: str) -> EmailMessage:
+        message = EmailMessage()
+        # The email package would decode a MIME word in the title, line breaks and all.
+        message["Subject"] = shorten(notice.title, 150).replace("=?", "= ?")
+        message["From"], message["To"], message["Date"] = self.sender, recipient, formatdate()
+        message["Message-ID"] = f"<{notice.id}@{self.sender.rpartition('@')[2]}>"
+        message["Auto-Submitted"] = "auto-generated"
+        paragraphs = [
+            "\n".join(filter(None, [f"{f.conversation_id}: {f.cause}", f.detail, f.summary, f.url]))
+            for f in notice.findings[:LISTED_IN_A_DIGEST]
+        ]
+        ending = [] if notice.count == 1 else [notice.url]
+        message.set_content("\n\n".join([notice.title, *paragraphs, *ending]), cte="quoted-printable")
+        return message
+
+
+def _refusal(code: int, said: bytes | str) -> DeliveryError:
+    text = said.decode(errors="replace") if isinstance(said, bytes) else said
+    return DeliveryError(f"The mail server answered {code} {shorten(text, 200)}", permanent=code >= 500)

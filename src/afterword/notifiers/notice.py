@@ -1,0 +1,48 @@
+"""What is sent, and how sending can fail."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+TIMEOUT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One conversation's Critical result. All but the link is users' text, or a model's."""
+
+    conversation_id: str
+    evaluation_id: str
+    cause: str
+    detail: str
+    summary: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    id: str  # The same on every attempt, so that a receiver can tell a repeat.
+    kind: str  # "evaluation.critical", "evaluation.digest" or "test".
+    title: str
+    agent_id: str
+    url: str
+    findings: tuple[Finding, ...] = ()
+    count: int = 0  # A large digest counts more than it lists.
+
+
+class DeliveryError(Exception):
+    """With `permanent`, trying again is of no use until a person changes something."""
+
+    def __init__(self, message: str, permanent: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+        self.retry_after = retry_after
+
+
+class Notifier(Protocol):
+    def send(self, notice: Notice, recipient: str) -> None:
+        """`recipient` is an email address. Raises only `DeliveryError`."""
+
+
+def refusal(who: str, status: int, retry_after: str | None) -> DeliveryError:
+    wait = float(retry_after) if retry_after and retry_after.isdecimal() else None
+    return DeliveryError(f"{who} answered HTTP {status}.", status < 500 and status not in (408, 429), wait)

@@ -1,0 +1,104 @@
+"""A Slack direct message."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from http.client import HTTPException
+from typing import Any
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError, SlackClientError
+
+from afterword.core.text import shorten
+from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, Finding, Notice, refusal
+
+SCOPES = ["chat:write", "im:write", "users:read", "users:read.email"]
+LISTED_IN_A_DIGEST = 10
+
+_SECTION_LIMIT = 3_000
+_PASSING_ERRORS = ("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
+_ADVICE = {
+    "users_not_found": "Nobody in the Slack workspace has the email {recipient}.",
+    "invalid_auth": "Slack rejected the bot token.",
+    "missing_scope": f"The Slack app needs the scopes {', '.join(SCOPES)}.",
+}
+
+
+@dataclass(frozen=True)
+class Slack:
+    token: str = field(repr=False)
+    url: str
+
+    def send(self, notice: Notice, recipient: str) -> None:
+        try:
+            self._client().chat_postMessage(
+                channel=_direct_channel(self, recipient),
+                text=_escaped(_one_line(notice)),
+                blocks=_blocks(notice),
+                mrkdwn=False,
+                parse="none",
+                unfurl_links=False,
+                unfurl_media=False,
+            )
+        except SlackApiError as error:
+            _direct_channel.cache_clear()
+            raise _explain(error, recipient) from None
+        except (SlackClientError, OSError, HTTPException, ValueError) as error:
+            raise DeliveryError(f"Slack could not be reached: {error}") from None
+
+    def _client(self) -> WebClient:
+        return WebClient(self.token, base_url=f"{self.url}/", timeout=TIMEOUT_SECONDS, retry_handlers=[])
+
+
+@lru_cache(maxsize=1_000)
+def _direct_channel(slack: Slack, email: str) -> str:
+    client = slack._client()
+    user = client.users_lookupByEmail(email=email)["user"]["id"]
+    return str(client.conversations_open(users=user)["channel"]["id"])
+
+
+def _explain(error: SlackApiError, recipient: str) -> DeliveryError:
+    response = error.response
+    if (status := getattr(response, "status_code", 502)) != 200:
+        headers = {name.lower(): value for name, value in getattr(response, "headers", {}).items()}
+        return refusal("Slack", status, headers.get("retry-after"))
+    code = shorten(str(response.get("error")), 100)
+    message = _ADVICE[code].format(recipient=recipient) if code in _ADVICE else f"Slack answered {code}."
+    return DeliveryError(message, permanent=code not in _PASSING_ERRORS)
+
+
+def _one_line(notice: Notice) -> str:
+    """For the notification on a phone."""
+    about = [notice.findings[0].cause, notice.findings[0].summary] if notice.count == 1 else []
+    return " · ".join([*(shorten(part, 300) for part in [notice.title, *about] if part), notice.url])
+
+
+def _blocks(notice: Notice) -> list[dict[str, Any]]:
+    blocks = [{"type": "header", "text": _plain(notice.title, 150)}]
+    if notice.count == 1:
+        finding = notice.findings[0]
+        sections = filter(None, [f"{finding.cause}\n{finding.detail}", finding.summary])
+        blocks += [{"type": "section", "text": _plain(text, _SECTION_LIMIT)} for text in sections]
+        return [*blocks, _link(notice.url, "Open the conversation")]
+    for finding in notice.findings[:LISTED_IN_A_DIGEST]:
+        blocks += _listed(finding)
+    return [*blocks, _link(notice.url, f"See all {notice.count:,}" if notice.count else "Open Afterword")]
+
+
+def _listed(finding: Finding) -> list[dict[str, Any]]:
+    line = _plain(f"{finding.conversation_id}: {finding.cause}", 500)
+    return [{"type": "section", "text": line}, _link(finding.url, "Open")]
+
+
+def _link(url: str, label: str) -> dict[str, Any]:
+    return {"type": "section", "text": {"type": "mrkdwn", "text": f"<{_escaped(url)}|{label}>"}}
+
+
+def _plain(text: str, limit: int) -> dict[str, Any]:
+    """Users' text goes only into plain-text blocks, where Slack reads no markup and no mention."""
+    while len(escaped := _escaped(text)) > limit:
+        text = text[: min(limit, len(text) * 4 // 5) - 1] + "…"
+    return {"type": "plain_text", "text": escaped, "emoji": False}
+
+
+def _escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,42 @@
+"""A webhook, signed as the Standard Webhooks specification says."""
+
+import base64
+import json
+import secrets
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+
+import httpx
+import standardwebhooks
+
+from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, Notice, refusal
+
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+@dataclass(frozen=True)
+class Webhook:
+    url: str = field(repr=False)
+    secret: str = field(repr=False)
+
+    def send(self, notice: Notice, recipient: str) -> None:
+        now = datetime.now(UTC)
+        data = {name: value for name, value in asdict(notice).items() if name not in ("id", "kind")}
+        body = json.dumps({"type": notice.kind, "timestamp": now.isoformat(), "data": data})
+        headers = {
+            "content-type": "application/json",
+            "webhook-id": notice.id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": standardwebhooks.Webhook(self.secret).sign(notice.id, now, body),
+        }
+        try:
+            # Streamed, so that a receiver's endless reply is never read.
+            with httpx.stream(
+                "POST", self.url, content=body, headers=headers, timeout=TIMEOUT_SECONDS
+            ) as response:
+                if not response.is_success:
+                    raise refusal("The webhook", response.status_code, response.headers.get("retry-after"))
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise DeliveryError(f"The webhook could not be reached: {error}") from None
