@@ -2,7 +2,7 @@
 
 import typer
 
-from afterword.cli import grade
+from afterword.cli import convert, golden, grade, import_, key, password, serve
 
 app = typer.Typer(
     help="Grades every finished AI-agent conversation against a plain-language rubric.",
@@ -10,9 +10,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(serve.demo)
+app.command()(serve.serve)
+app.command()(serve.worker)
 app.command()(grade.grade)
-
-
-@app.callback()
-def main() -> None:
-    pass
+app.command()(convert.convert)
+app.command("import")(import_.import_)
+app.add_typer(golden.app, name="golden")
+app.add_typer(key.app, name="key")
+app.add_typer(password.app, name="password")

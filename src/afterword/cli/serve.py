@@ -1,0 +1,55 @@
+"""`afterword serve`, `demo` and `worker`."""
+
+import threading
+from typing import Annotated
+
+import typer
+
+from afterword.cli import console
+from afterword.cli.server import open_database, working
+from afterword.settings import DEFAULT_PORT, load_settings
+
+Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 opens it to other machines.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = DEFAULT_PORT) -> None:
+    """Run the pages, the API and a worker in one process."""
+    _run(host, port, with_example=False)
+
+
+def demo(host: Host = "127.0.0.1", port: Port = DEFAULT_PORT) -> None:
+    """Serve, with an example agent whose conversations are graded while you watch."""
+    _run(host, port, with_example=True)
+
+
+def worker() -> None:
+    """Run one more worker on the same database."""
+    open_database()
+    with working():
+        console.err.print("The worker is running.")
+        threading.Event().wait()
+
+
+def _run(host: str, port: int, with_example: bool) -> None:
+    with console.bad_input_exits():
+        settings = load_settings()
+        if "url" not in settings.model_fields_set:
+            name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+            settings.url = f"http://{name}:{port}"
+        open_database(settings)
+
+        from afterword.server.accounts import links
+        from afterword.server.http import listen
+        from afterword.server.onboarding.demo import load_example
+
+        server = listen(host, port)
+
+    with working():
+        console.err.print(f"Afterword is at {settings.url}, with its data in {settings.home}", soft_wrap=True)
+        if with_example:
+            console.err.print(f"The conversations of {load_example().name} will appear as they are graded.")
+        if with_example or links.needs_login_link():
+            console.err.print("Log in with this link, which works once:")
+            console.out.print(links.login_link(), style="bold", soft_wrap=True)
+        server.run()

@@ -1,0 +1,91 @@
+"""Getting in and out."""
+
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_GET, require_POST
+
+from afterword.server.accounts import links, throttle
+from afterword.server.accounts.access import person, public, requires
+from afterword.server.accounts.forms import AccountForm, JoinForm, LoginForm
+from afterword.server.accounts.models import Link, Role, User
+from afterword.server.web.forms import posted
+from afterword.server.web.views import error
+
+
+@public
+def login(request: HttpRequest) -> HttpResponse:
+    form, status = LoginForm(posted(request)), 200
+    if form.is_valid():
+        email = form.cleaned_data["email"]
+        if not throttle.admit(email, request.META.get("REMOTE_ADDR", "")):
+            form.add_error(None, "Too many attempts. Try again in 15 minutes.")
+            status = 429
+        elif user := auth.authenticate(request, **form.cleaned_data):
+            throttle.forgive(email)
+            auth.login(request, user)
+            wanted = request.GET.get("next", "")
+            return redirect(
+                wanted if wanted[:1] == "/" and url_has_allowed_host_and_scheme(wanted, None) else "/"
+            )
+        else:
+            form.add_error(None, "The email or the password is wrong.")
+    return render(
+        request, "accounts/login.html", {"form": form, "first": links.needs_login_link()}, status=status
+    )
+
+
+@requires(Role.VIEWER)
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("login")
+
+
+@public
+@require_GET
+def login_link(request: HttpRequest, token: str) -> HttpResponse:
+    link = links.find_link(Link.Purpose.LOGIN, token)
+    if link and links.use(link):
+        auth.login(request, link.user)
+    elif not request.user.is_authenticated:
+        return _spent(request, "Start the server again for a new one.")
+    return redirect("dashboard")
+
+
+@public
+def join_link(request: HttpRequest, token: str) -> HttpResponse:
+    """Only sending the form uses the link up, so a chat's or a mailbox's preview does no harm."""
+    link = links.find_link(Link.Purpose.JOIN, token)
+    if not link or (not link.user and User.objects.filter(email=link.email).exists()):
+        return _spent(request, "Ask an admin for a new one.")
+    user = link.user or User(email=link.email, role=link.role)
+    form = JoinForm(posted(request), initial={"name": user.name})
+    if form.is_valid() and links.use(link):
+        user.name = form.cleaned_data["name"]
+        user.set_password(form.cleaned_data["password"])
+        user.save()
+        throttle.forgive(link.email)
+        auth.login(request, user)
+        return redirect("dashboard")
+    return render(request, "accounts/join.html", {"form": form, "link": link})
+
+
+@requires(Role.VIEWER)
+def account(request: HttpRequest) -> HttpResponse:
+    user = person(request)
+    form = AccountForm(posted(request), user)
+    if not form.is_valid():
+        return render(request, "accounts/account.html", {"form": form})
+    user.name, user.email = form.cleaned_data["name"], form.cleaned_data["email"]
+    if password := form.cleaned_data["password"]:
+        user.set_password(password)
+        auth.update_session_auth_hash(request, user)
+    user.save()
+    messages.success(request, "Your account is saved.")
+    return redirect("account")
+
+
+def _spent(request: HttpRequest, advice: str) -> HttpResponse:
+    return error(request, 410, "gone", "This link has been used or has expired", advice)

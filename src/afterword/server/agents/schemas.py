@@ -1,0 +1,80 @@
+import re
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from pydantic import BaseModel, Field, StringConstraints, field_validator
+
+from afterword.core.conversation import Identifier
+from afterword.core.text import as_text
+from afterword.server.agents.models import Agent
+
+RESERVED_IDS = ("new", "evaluation-options")
+
+
+class AgentChanges(BaseModel):
+    """A field that is left out, or null, stays as it is."""
+
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)] | None = None
+    description: str | None = Field(default=None, max_length=4_000)
+    owner_email: str | None = Field(default=None, max_length=254)
+    instructions: str | None = Field(default=None, max_length=500_000)
+    tools: list[Any] | None = Field(default=None, max_length=1_000)
+    version: Identifier | None = None
+
+    @field_validator("owner_email")
+    @classmethod
+    def _is_an_email(cls, email: str | None) -> str | None:
+        try:
+            if email:
+                validate_email(email)
+        except ValidationError:
+            raise ValueError("should be an email address") from None
+        return email
+
+
+class NewAgent(AgentChanges):
+    id: Annotated[str, as_text] | None = Field(default=None, description="Made from the name when left out.")
+
+    @field_validator("id")
+    @classmethod
+    def _fits_in_an_address(cls, agent_id: str | None) -> str | None:
+        if agent_id in RESERVED_IDS:
+            raise ValueError("is reserved")
+        if agent_id is not None and not re.fullmatch(r"\w[\w.:@-]{0,99}", agent_id):
+            raise ValueError("should be up to 100 letters, digits, dots, dashes or underscores")
+        return agent_id
+
+
+class AgentOut(BaseModel):
+    id: str
+    name: str
+    description: str
+    owner_email: str | None
+    instructions: str
+    tools: list[Any]
+    version: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, agent: Agent) -> "AgentOut":
+        version = agent.version
+        return cls(
+            id=agent.id,
+            name=agent.name,
+            description=agent.description,
+            owner_email=agent.owner_email or None,
+            instructions=version.instructions,
+            tools=version.tools,
+            version=version.label,
+            created_at=agent.created_at,
+        )
+
+
+class AgentReply(BaseModel):
+    agent: AgentOut
+
+
+class AgentList(BaseModel):
+    agents: list[AgentOut]

@@ -1,0 +1,57 @@
+"""An agent's Details page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from afterword.server.accounts.access import requires
+from afterword.server.accounts.models import Role
+from afterword.server.agents import services
+from afterword.server.agents.schemas import AgentChanges, AgentOut
+from afterword.server.web.forms import LinesField, posted
+
+
+class AboutForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    description = LinesField(
+        label="What it does", rows=2, max_length=4_000, required=False, help_text="The judge reads this."
+    )
+    owner_email = forms.EmailField(
+        label="Owner's email",
+        max_length=254,
+        required=False,
+        help_text="Critical results go to this person, in Slack or by email.",
+    )
+
+
+class DetailsForm(AboutForm):
+    instructions = LinesField(
+        rows=10, max_length=500_000, required=False, help_text="A change makes a new version of the agent."
+    )
+
+
+@requires(Role.VIEWER, to_change=Role.EDITOR)
+def details(request: HttpRequest, agent_id: str) -> HttpResponse:
+    agent = services.find_agent(agent_id)
+    form = DetailsForm(posted(request), initial=AgentOut.of(agent).model_dump())
+    if form.is_valid():
+        changed: dict[str, Any] = {name: form.cleaned_data[name] for name in form.changed_data}
+        services.change_agent(agent, AgentChanges(**changed))
+        messages.success(request, "The agent is saved.")
+        return redirect("agent_details", agent.id)
+    return render(request, "agents/details.html", {"agent": agent, "form": form})
+
+
+@require_POST
+def delete(request: HttpRequest, agent_id: str) -> HttpResponse:
+    agent = services.find_agent(agent_id)
+    if request.POST.get("confirm", "").strip() != agent_id:
+        messages.error(request, f"Nothing was deleted: type {agent_id} to confirm.")
+        return redirect("agent_details", agent_id)
+    services.delete_agent(agent)
+    messages.success(request, f"{agent.name} and its conversations are deleted.")
+    return redirect("agents")

@@ -1,0 +1,40 @@
+"""The ways of alerting that an admin has set up."""
+
+import json
+from typing import Any
+
+from afterword.notifiers.email import Email
+from afterword.notifiers.notice import DeliveryError, Notifier
+from afterword.notifiers.slack import Slack
+from afterword.notifiers.webhook import Webhook
+from afterword.server.alerts.models import Channel, Medium
+from afterword.server.web.environment import environment
+from afterword.server.web.secrets import UnreadableSecretError, decrypt, encrypt
+
+
+def media_in_use() -> list[Medium]:
+    stored = set(Channel.objects.values_list("medium", flat=True))
+    return [m for m in Medium if m in stored or (m is Medium.SLACK and environment().slack_token)]
+
+
+def save(medium: Medium, settings: dict[str, Any], secrets: dict[str, str]) -> None:
+    Channel(medium, settings, encrypt(json.dumps(secrets))).save()
+
+
+def notifier(medium: Medium) -> Notifier:
+    settings = environment()
+    if medium is Medium.SLACK and settings.slack_token:
+        return Slack(settings.slack_token.get_secret_value(), settings.slack_url)
+    if not (channel := Channel.objects.filter(medium=medium).first()):
+        raise DeliveryError(f"{medium.label} is not set up.", permanent=True)
+    try:
+        secrets = json.loads(decrypt(channel.encrypted_secrets))
+    except UnreadableSecretError as error:
+        raise DeliveryError(str(error), permanent=True) from None
+    match medium:
+        case Medium.SLACK:
+            return Slack(url=settings.slack_url, **secrets)
+        case Medium.EMAIL:
+            return Email(**channel.settings, **secrets)
+        case Medium.WEBHOOK:
+            return Webhook(**secrets)

@@ -1,0 +1,73 @@
+"""Decides what is worth an alert, in the transaction that records the grade."""
+
+import hashlib
+from datetime import timedelta
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from afterword.core.evaluation import Result
+from afterword.core.grade import Grade
+from afterword.core.rubric import Priority
+from afterword.server.alerts.channels import media_in_use
+from afterword.server.alerts.delivery import schedule
+from afterword.server.alerts.models import Cause, Delivery, Medium
+from afterword.server.evaluations.batches import batch_finished
+from afterword.server.evaluations.models import Batch, Run
+from afterword.server.evaluations.queueing import LIVE_FOR
+from afterword.server.evaluations.running import evaluation_finished
+
+STORM = 10  # Messages about one agent within the window, after which the rest are gathered into digests.
+STORM_WINDOW = timedelta(minutes=1)
+DIGEST_SECONDS = 30
+
+
+@receiver(evaluation_finished)
+def alert_on_critical(run: Run, **_: Any) -> None:
+    if run.result.grade is not Grade.CRITICAL or not (media := media_in_use()):
+        return
+    known = set(Cause.objects.filter(conversation=run.conversation_id).values_list("key", flat=True))
+    if new := _causes(run.result) - known:
+        Cause.objects.bulk_create(Cause(conversation_id=run.conversation_id, key=key) for key in new)
+        for medium in media:
+            _delivery_for(run, medium).runs.add(run)
+
+
+@receiver(batch_finished)
+def send_the_batch_digest(batch: Batch, **_: Any) -> None:
+    for delivery in Delivery.objects.filter(batch=batch, state=Delivery.State.COLLECTING):
+        schedule(delivery)
+
+
+def _causes(result: Result) -> set[str]:
+    tools = [f"tool {failure.tool}" for failure in result.tool_failures]
+    criteria = [f"criterion {criterion.id}" for criterion in result.failed(Priority.CRITICAL)]
+    return {hashlib.sha256(cause.encode()).hexdigest() for cause in tools + criteria}
+
+
+def _delivery_for(run: Run, medium: Medium) -> Delivery:
+    of_history = not run.requested and run.completed_at < run.created_at - LIVE_FOR
+    about = {
+        "agent_id": run.conversation.agent_id,
+        "medium": medium,
+        "batch_id": run.batch_id,
+        "of_history": of_history,
+    }
+    storm = not run.batch_id and _in_a_storm(about)
+    if not (run.batch_id or of_history or storm):
+        single = Delivery.objects.create(**about, state=Delivery.State.SENDING)
+        schedule(single)
+        return single
+    digest = Delivery.objects.select_for_update().filter(**about, state=Delivery.State.COLLECTING).first()
+    if not digest:
+        digest = Delivery.objects.create(**about, state=Delivery.State.COLLECTING)
+        if not run.batch_id:
+            schedule(digest, DIGEST_SECONDS if storm else 0)
+    return digest
+
+
+def _in_a_storm(about: dict[str, Any]) -> bool:
+    """A digest counts for each run in it, so a storm that lasts stays in digests."""
+    recent = Delivery.objects.filter(**about, created_at__gt=timezone.now() - STORM_WINDOW)
+    return Delivery.runs.through.objects.filter(delivery__in=recent)[:STORM].count() >= STORM

@@ -1,0 +1,108 @@
+"""The Alerts page."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from afterword.notifiers.notice import DeliveryError
+from afterword.notifiers.slack import SCOPES
+from afterword.server.accounts.access import person, requires
+from afterword.server.accounts.models import Role
+from afterword.server.agents.models import Agent
+from afterword.server.alerts import channels
+from afterword.server.alerts.delivery import retry_undelivered
+from afterword.server.alerts.forms import FORMS, TrialForm
+from afterword.server.alerts.models import Channel, Delivery, Medium
+from afterword.server.alerts.wording import trial_notice
+from afterword.server.web.environment import environment
+
+DELIVERIES_SHOWN = 20
+
+SLACK_MANIFEST = {
+    "display_information": {
+        "name": "Afterword",
+        "description": "Tells you when your agent crosses a red line.",
+    },
+    "features": {
+        "bot_user": {"display_name": "Afterword"},
+        "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": True},
+    },
+    "oauth_config": {"scopes": {"bot": SCOPES}},
+}
+
+
+def alerts(request: HttpRequest) -> HttpResponse:
+    return _page(request)
+
+
+@require_POST
+def save_channel(request: HttpRequest, medium: str) -> HttpResponse:
+    chosen = _medium(medium)
+    if "remove" in request.POST:
+        Channel.objects.filter(medium=chosen).delete()
+        messages.success(request, f"{chosen.label} alerts are off.")
+        return redirect("alerts")
+    form = FORMS[chosen](request.POST, prefix=chosen)
+    if not form.is_valid():
+        return _page(request, **{chosen.value: form})
+    settings, secrets = form.split()
+    channels.save(chosen, settings, secrets)
+    messages.success(request, f"{chosen.label} alerts are on. Send a test to be sure.")
+    return (
+        _page(request, signing_secret=secrets["secret"]) if chosen is Medium.WEBHOOK else redirect("alerts")
+    )
+
+
+@require_POST
+def send_test(request: HttpRequest, medium: str) -> HttpResponse:
+    chosen, form, problem = _medium(medium), TrialForm(request.POST), None
+    if not form.is_valid() and chosen is not Medium.WEBHOOK:
+        problem = "Enter the email of the person who should get the test."
+    else:
+        try:
+            channels.notifier(chosen).send(trial_notice(), form.cleaned_data.get("recipient", ""))
+        except DeliveryError as error:
+            problem = str(error)
+    return render(request, "web/outcome.html", {"problem": problem, "success": "The test was delivered."})
+
+
+@requires(Role.EDITOR)
+@require_POST
+def undelivered(request: HttpRequest) -> HttpResponse:
+    if "dismiss" in request.POST:
+        Delivery.objects.filter(state=Delivery.State.FAILED).update(state=Delivery.State.DISMISSED)
+    else:
+        retry_undelivered()
+        messages.success(request, "The alerts are being sent again.")
+    return redirect("dashboard")
+
+
+def _page(request: HttpRequest, **more: Any) -> HttpResponse:
+    stored = dict(Channel.objects.values_list("medium", "settings"))
+    newest = list(Delivery.objects.order_by("-pk").values_list("pk", flat=True)[:DELIVERIES_SHOWN])
+    owner = Agent.objects.exclude(owner_email="").values_list("owner_email", flat=True).first()
+    context = {
+        **{medium.value: form(prefix=medium, initial=stored.get(medium)) for medium, form in FORMS.items()},
+        "in_use": channels.media_in_use(),
+        "stored": stored,
+        "slack_is_fixed": bool(environment().slack_token),
+        "manifest": json.dumps(SLACK_MANIFEST, indent=2),
+        "recipient": person(request).email or owner or "",
+        "link_base": environment().url,
+        "deliveries": Delivery.objects.filter(pk__in=newest)
+        .select_related("agent")
+        .annotate(size=Count("runs"))
+        .order_by("-pk"),
+    }
+    return render(request, "alerts/alerts.html", context | more)
+
+
+def _medium(name: str) -> Medium:
+    if name not in Medium.values:
+        raise Http404
+    return Medium(name)

@@ -1,0 +1,49 @@
+"""What an alert says."""
+
+import uuid
+
+from afterword.core.evaluation import Result
+from afterword.core.grade import Grade
+from afterword.core.rubric import Priority
+from afterword.core.text import shorten
+from afterword.notifiers.notice import Finding, Notice
+from afterword.server.alerts.models import Delivery
+from afterword.server.evaluations.models import Run
+from afterword.server.web.environment import public_url
+
+MAX_FINDINGS = 1_000
+
+
+def notice_of(delivery: Delivery) -> Notice:
+    agent, count = delivery.agent, delivery.runs.count()
+    findings = tuple(
+        map(_finding, delivery.runs.select_related("conversation").order_by("pk")[:MAX_FINDINGS])
+    )
+    if count == 1:
+        kind, title, url = "evaluation.critical", f"Critical: {agent.name}", findings[0].url
+    else:
+        kind, title = "evaluation.digest", f"{count:,} Critical conversations: {agent.name}"
+        url = public_url("dashboard", agent=agent.id, grade=Grade.CRITICAL)
+    return Notice(str(delivery.public_id), kind, title, agent.id, url, findings, count)
+
+
+def trial_notice() -> Notice:
+    return Notice(
+        str(uuid.uuid4()), "test", "A test from Afterword: alerts reach you here", "", public_url("dashboard")
+    )
+
+
+def _finding(run: Run) -> Finding:
+    return Finding(
+        conversation_id=run.conversation.external_id,
+        evaluation_id=str(run.public_id),
+        cause=shorten(run.result.cause, 500),
+        detail=_detail(run.result),
+        summary=shorten(run.result.summary or "", 1_000),
+        url=public_url("conversation", run.conversation_id),
+    )
+
+
+def _detail(result: Result) -> str:
+    # A tool's own error text stays on the page: it often holds a token or a customer's record.
+    return "\n".join(shorten(f"{c.name}: {c.rationale}", 500) for c in result.failed(Priority.CRITICAL)[:5])

@@ -1,0 +1,25 @@
+"""What a worker does for alerts."""
+
+import asyncio
+
+from afterword.notifiers.notice import DeliveryError
+from afterword.server.alerts import channels, delivery
+from afterword.server.alerts.models import Medium
+from afterword.server.worker import jobs
+from afterword.server.worker.database import in_database
+from afterword.server.worker.jobs import Ticket
+
+
+@jobs.handles(delivery.DELIVER)
+async def deliver(ticket: Ticket) -> None:
+    if not (parcel := await in_database(delivery.begin, ticket)):
+        return
+    try:
+        if not parcel.recipient and parcel.medium is not Medium.WEBHOOK:
+            raise DeliveryError("The agent has no owner. Give it an owner's email.", permanent=True)
+        notifier = await in_database(channels.notifier, parcel.medium)
+        await asyncio.to_thread(notifier.send, parcel.notice, parcel.recipient)
+    except DeliveryError as error:
+        await in_database(delivery.finish, ticket, error)
+    else:
+        await in_database(delivery.finish, ticket, None)

@@ -1,0 +1,125 @@
+"""Django's settings, derived from ours."""
+
+from typing import Any
+
+import dj_database_url
+
+from afterword.core.errors import InputError
+from afterword.settings import Settings
+
+MAX_REQUEST_BYTES = 100_000_000
+
+# The later may import the earlier.
+FEATURES = [
+    "web",
+    "worker",
+    "accounts",
+    "events",
+    "judges",
+    "agents",
+    "rubrics",
+    "usage",
+    "conversations",
+    "evaluations",
+    "alerts",
+    "onboarding",
+]
+
+
+def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
+    https = settings.url.startswith("https://")
+    contrib = ["auth", "contenttypes", "humanize", "messages", "sessions", "staticfiles"]
+    return {
+        "AFTERWORD": settings,
+        "SECRET_KEY": secret_key,
+        # Links come from AFTERWORD_URL and never from the Host header, and every page needs a login.
+        "ALLOWED_HOSTS": ["*"],
+        "DATABASES": {"default": _database(settings)},
+        "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
+        "INSTALLED_APPS": [
+            *(f"django.contrib.{name}" for name in contrib),
+            "django.forms",
+            "ninja",
+            *(f"afterword.server.{name}" for name in FEATURES),
+        ],
+        "MIDDLEWARE": [
+            "django.middleware.security.SecurityMiddleware",
+            "whitenoise.middleware.WhiteNoiseMiddleware",
+            "afterword.server.web.middleware.page_headers",
+            "afterword.server.web.middleware.viewers_time_zone",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "django.middleware.clickjacking.XFrameOptionsMiddleware",
+            "afterword.server.accounts.access.RoleMiddleware",
+        ],
+        "ROOT_URLCONF": "afterword.server.urls",
+        "TEMPLATES": [_TEMPLATES],
+        "FORM_RENDERER": "afterword.server.web.forms.Renderer",
+        "STATIC_URL": "/static/",
+        "WHITENOISE_USE_FINDERS": True,
+        "WHITENOISE_MAX_AGE": 0,
+        "AUTH_USER_MODEL": "accounts.User",
+        "AUTH_PASSWORD_VALIDATORS": [
+            {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+            for name in ("MinimumLength", "CommonPassword")
+        ],
+        "LOGIN_URL": "login",
+        "SESSION_COOKIE_NAME": "afterword_session",
+        "SESSION_COOKIE_SECURE": https,
+        "CSRF_COOKIE_NAME": "afterword_csrf",
+        "CSRF_COOKIE_SECURE": https,
+        "CSRF_TRUSTED_ORIGINS": [settings.url],
+        "MESSAGE_STORAGE": "django.contrib.messages.storage.session.SessionStorage",
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": MAX_REQUEST_BYTES,
+        "TIME_ZONE": "UTC",
+        "USE_I18N": False,
+        "LOGGING": _LOGGING,
+    }
+
+
+def _database(settings: Settings) -> dict[str, Any]:
+    if settings.database_url:
+        url = settings.database_url.get_secret_value()
+        if not url.startswith(("postgresql://", "postgres://")):
+            raise InputError.at("AFTERWORD_DATABASE_URL", "should start with postgresql://")
+        return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": settings.home / "afterword.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A transaction that reads and then writes must hold the lock from its start, or it fails.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+    }
+
+
+_TEMPLATES = {
+    "BACKEND": "django.template.backends.django.DjangoTemplates",
+    "APP_DIRS": True,
+    "OPTIONS": {
+        "builtins": [
+            "afterword.server.web.tags",
+            "django.contrib.humanize.templatetags.humanize",
+            "django.templatetags.static",
+        ],
+        "context_processors": [
+            "django.template.context_processors.request",
+            "django.contrib.auth.context_processors.auth",
+            "django.contrib.messages.context_processors.messages",
+        ],
+    },
+}
+
+_LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {name: {"handlers": [], "level": "ERROR"} for name in ("django", "waitress.queue")},
+}

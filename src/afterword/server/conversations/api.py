@@ -1,0 +1,105 @@
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Router, Status
+from pydantic import BaseModel, Field
+
+from afterword.core.conversation import Shape
+from afterword.core.errors import parse
+from afterword.formats.conversations import conversations_in, read_messages
+from afterword.formats.conversations.messages import inside
+from afterword.server.accounts.key_auth import KeyAuth
+from afterword.server.accounts.models import Scope
+from afterword.server.agents.services import find_agent
+from afterword.server.conversations import services
+from afterword.server.conversations.models import Conversation
+from afterword.server.web.api import documented_body, json_body, json_object
+
+router = Router(tags=["Conversations"])
+
+_MESSAGES = [
+    {"role": "user", "content": "Where is order 5521?"},
+    {"role": "assistant", "content": "It arrives on Friday."},
+]
+
+
+class Addition(Shape):
+    messages: list[Any] = []
+    status: Literal["completed", "active"] = "completed"
+
+
+class Receipt(BaseModel):
+    id: str
+    state: str = Field(description="`active`, or the status of its latest run.")
+
+
+class Receipts(BaseModel):
+    conversations: list[Receipt]
+
+    @classmethod
+    def of(cls, rows: list[Conversation]) -> "Receipts":
+        states = _states(rows)
+        return cls(conversations=[Receipt(id=row.external_id, state=states[row.pk]) for row in rows])
+
+
+def _states(rows: list[Conversation]) -> dict[int, str]:
+    found = Conversation.objects.filter(pk__in=[row.pk for row in rows])
+    states = found.values_list("pk", "status", "standing__latest__status")
+    known = {pk: latest if status == "completed" else status for pk, status, latest in states}
+    return {row.pk: known.get(row.pk, "erased") for row in rows}
+
+
+@router.post(
+    "/agents/{agent_id}/conversations",
+    response={202: Receipts},
+    auth=KeyAuth(Scope.INGEST),
+    openapi_extra=documented_body({"id": "c-1", "messages": _MESSAGES}),
+)
+def send_conversations(request: HttpRequest, agent_id: str, hold: bool = False) -> Status[Receipts]:
+    """Takes a conversation, or `{conversations: [...]}` with up to 1,000, and answers once all are on disk.
+
+    The same id again replaces the messages. With `hold`, they are stored and not evaluated until asked for.
+    """
+    agent = find_agent(agent_id)
+    return Status(202, Receipts.of(services.store(agent, conversations_in(json_body(request)), hold)))
+
+
+@router.post(
+    "/agents/{agent_id}/conversations/{path:conversation_id}/messages",
+    response={202: Receipts},
+    auth=KeyAuth(Scope.INGEST),
+    openapi_extra=documented_body({"messages": _MESSAGES, "status": "completed"}),
+)
+def append_messages(request: HttpRequest, agent_id: str, conversation_id: str) -> Status[Receipts]:
+    """Appends. The conversation is evaluated again, unless `status` is `active`."""
+    addition = parse(Addition, json_object(request))
+    with inside("messages"):
+        messages = read_messages(addition.messages)
+    row = services.append(find_agent(agent_id), conversation_id, messages, addition.status)
+    return Status(202, Receipts.of([row]))
+
+
+@router.get("/agents/{agent_id}/conversations/{path:conversation_id}", auth=KeyAuth(Scope.READ))
+def get_conversation(request: HttpRequest, agent_id: str, conversation_id: str) -> dict[str, Any]:
+    row = services.find_conversation(find_agent(agent_id), conversation_id)
+    conversation = {
+        "id": row.external_id,
+        "agent_id": row.agent_id,
+        "status": row.status,
+        "state": _states([row])[row.pk],
+        "incognito": row.incognito,
+        "system": row.system,
+        "agent_version": row.agent_version,
+        "user_id": row.user_id or None,
+        "completed_at": row.completed_at if row.status == "completed" else None,
+        "metadata": row.metadata,
+        "messages": [message.to_json() for message in row.messages()],
+    }
+    return {"conversation": conversation}
+
+
+@router.delete("/agents/{agent_id}/conversations/{path:conversation_id}", response={204: None})
+def erase_conversation(request: HttpRequest, agent_id: str, conversation_id: str) -> Status[None]:
+    """Erases the conversation, its evaluations and its alerts."""
+    services.erase(services.find_conversation(find_agent(agent_id), conversation_id))
+    return Status(204, None)

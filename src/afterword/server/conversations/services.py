@@ -1,0 +1,140 @@
+"""Storing and erasing conversations. Each call is one transaction, so nothing is ever half stored."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.http import Http404
+from django.utils import timezone
+
+from afterword.core import conversation as core
+from afterword.core.errors import Problem, TooLargeError
+from afterword.core.evaluation import ErrorCode, reason_to_skip
+from afterword.core.text import shorten
+from afterword.server.agents.models import Agent
+from afterword.server.agents.services import lock
+from afterword.server.conversations.models import Chunk, Conversation, decode, encode
+
+# With `agent`, the `conversations` that changed, and `hold`: whether to wait until someone asks.
+conversations_stored = Signal()
+# With the `conversation` that is about to be deleted.
+conversation_erased = Signal()
+
+
+def find_conversation(agent: Agent, external_id: str) -> Conversation:
+    if not (row := Conversation.objects.filter(agent=agent, external_id=external_id).first()):
+        raise Http404(f"The agent {agent.id} has no conversation with the id {external_id!r}.")
+    return row
+
+
+def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool = False) -> list[Conversation]:
+    """A known id has its messages replaced, and identical content is not evaluated again."""
+    incoming = {conversation.id_or_digest(): conversation for conversation in conversations}
+    encoded = {key: encode(conversation.messages) for key, conversation in incoming.items()}
+    for key, conversation in incoming.items():
+        _check_limits(key, len(conversation.messages), len(encoded[key]))
+
+    with transaction.atomic():
+        lock(agent)
+        known = Conversation.objects.select_for_update().filter(agent=agent, external_id__in=incoming)
+        rows = {row.external_id: row for row in known.order_by("pk")}
+        stored = _stored_messages(list(rows.values()))
+        version, changed = agent.version.label, []
+        for key, conversation in incoming.items():
+            row = rows.setdefault(key, Conversation(agent=agent, external_id=key, agent_version=version))
+            relabelled = _label(row, conversation)
+            if not row.pk or not _is_same(row, stored[row.pk], conversation):
+                _replace(row, conversation, len(encoded[key]))
+                changed.append(row)
+            if row.pk and (relabelled or changed[-1:] == [row]):
+                row.save()
+        Chunk.objects.filter(conversation__in=[row.pk for row in changed if row.pk]).delete()
+        Conversation.objects.bulk_create(row for row in changed if not row.pk)
+        kept = (row for row in changed if not row.incognito)
+        Chunk.objects.bulk_create(
+            Chunk(conversation=r, messages=encoded[r.external_id].decode()) for r in kept
+        )
+        if changed:
+            conversations_stored.send(None, agent=agent, conversations=changed, hold=hold)
+    return [rows[key] for key in incoming]
+
+
+@transaction.atomic
+def append(agent: Agent, external_id: str, messages: list[core.Message], status: str) -> Conversation:
+    lock(agent)
+    row = Conversation.objects.select_for_update().get(pk=find_conversation(agent, external_id).pk)
+    if not messages and status == row.status:
+        return row
+    encoded = encode(messages)
+    row.revision, row.status, row.completed_at = row.revision + 1, status, timezone.now()
+    row.message_count, row.size = row.message_count + len(messages), row.size + len(encoded)
+    _check_limits(external_id, row.message_count, row.size)
+    if messages and not row.incognito:
+        row.chunks.create(messages=encoded.decode())
+        row.preview = row.preview or _preview(messages)
+        if row.never_evaluated == ErrorCode.EMPTY:
+            row.never_evaluated = reason_to_skip(core.Conversation(messages=messages)) or ""
+    row.save()
+    conversations_stored.send(None, agent=agent, conversations=[row], hold=False)
+    return row
+
+
+@transaction.atomic
+def erase(conversation: Conversation) -> None:
+    for row in Conversation.objects.select_for_update().filter(pk=conversation.pk):
+        conversation_erased.send(None, conversation=row)
+        row.delete()
+
+
+def _check_limits(external_id: str, count: int, size: int) -> None:
+    place = f"conversation {external_id}"
+    if count > core.MAX_MESSAGES:
+        raise TooLargeError(
+            Problem(place, f"would have more than the limit of {core.MAX_MESSAGES:,} messages")
+        )
+    if size > core.MAX_CONVERSATION_BYTES:
+        raise TooLargeError(Problem(place, "would be larger than the limit of 20 MB"))
+
+
+def _stored_messages(rows: list[Conversation]) -> dict[int, list[core.Message]]:
+    messages = defaultdict(list)
+    for pk, text in (
+        Chunk.objects.filter(conversation__in=rows).order_by("pk").values_list("conversation", "messages")
+    ):
+        messages[pk] += decode(text)
+    return messages
+
+
+def _is_same(row: Conversation, stored: list[core.Message], new: core.Conversation) -> bool:
+    same_state = (row.status, row.system, row.incognito) == (
+        new.status,
+        new.system,
+        row.incognito or new.incognito,
+    )
+    return same_state and (row.incognito or stored == new.messages)
+
+
+def _label(row: Conversation, new: core.Conversation) -> bool:
+    """Takes over what is said about the conversation, and tells whether any of it is new."""
+    before = (row.agent_version, row.user_id, row.metadata)
+    row.agent_version = new.agent_version or row.agent_version
+    if row.incognito or new.incognito:
+        row.user_id, row.metadata = "", {}
+    else:
+        row.user_id, row.metadata = new.user_id or row.user_id, new.metadata or row.metadata
+    return before != (row.agent_version, row.user_id, row.metadata)
+
+
+def _replace(row: Conversation, new: core.Conversation, size: int) -> None:
+    # Once incognito, always: a later request that forgets the flag must not store what was private.
+    row.incognito = row.incognito or new.incognito
+    row.revision, row.status, row.system = row.revision + 1, new.status, new.system
+    row.completed_at = new.completed_at or timezone.now()
+    row.message_count, row.size = len(new.messages), size
+    row.never_evaluated = ErrorCode.INCOGNITO if row.incognito else reason_to_skip(new) or ""
+    row.preview = "" if row.incognito else _preview(new.messages)
+
+
+def _preview(messages: list[core.Message]) -> str:
+    return shorten(next((m.content for m in messages if m.role == "user" and m.content.strip()), ""), 200)

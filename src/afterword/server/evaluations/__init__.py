@@ -1,0 +1,1 @@
+"""Runs of the judge, and each conversation's current evaluation."""

@@ -1,0 +1,102 @@
+"""Evaluating many conversations on request: behind live ones, with progress, and open to cancelling."""
+
+import bisect
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Max
+from django.dispatch import Signal
+from django.utils import timezone
+
+from afterword.core.evaluation import ErrorCode, Status
+from afterword.server.evaluations import standings
+from afterword.server.evaluations.estimate import estimate
+from afterword.server.evaluations.filters import Filter
+from afterword.server.evaluations.models import UNFINISHED, Batch, Run, Standing, State
+from afterword.server.evaluations.queueing import queue_requested, withdraw_queued
+from afterword.server.usage import credits
+from afterword.server.worker import jobs
+from afterword.server.worker.jobs import Ticket, Urgency
+
+ADVANCE = "advance_batch"
+# Runs are queued this many at a time, so that neither starting nor cancelling holds the database for long.
+WINDOW = 500
+KEEP_DRAFTS = timedelta(days=7)
+
+# With the `batch`, none of whose runs is unfinished any more.
+batch_finished = Signal()
+
+
+def draft(selection: Filter) -> Batch:
+    if selection.ids is not None:
+        selection = selection.model_copy(update={"ids": sorted(set(selection.ids))})
+    newest = Standing.objects.aggregate(newest=Max("pk"))["newest"] or 0
+    return Batch.objects.create(selection=selection.model_dump(mode="json"), newest=newest)
+
+
+@transaction.atomic
+def start(batch: Batch) -> list[Run]:
+    """Returns the runs of its first window. Starting twice does nothing."""
+    if not Batch.objects.filter(pk=batch.pk, started_at=None).update(started_at=timezone.now()):
+        return []
+    batch.refresh_from_db()
+    batch.total = estimate(Filter(**batch.selection)).conversations
+    jobs.schedule(ADVANCE, [batch.pk])
+    return _queue_window(batch)
+
+
+@transaction.atomic
+def advance(ticket: Ticket) -> None:
+    batch = Batch.objects.select_for_update().get(pk=ticket.target)
+    if not jobs.holds(ticket):
+        return
+    unfinished = batch.runs.filter(status__in=UNFINISHED).count()
+    all_queued = batch.cancelled or batch.queued_through >= batch.newest
+    if all_queued and not unfinished:
+        jobs.finish(ticket)
+        batch.finished_at = timezone.now()
+        batch.save(update_fields=["finished_at"])
+        batch_finished.send(None, batch=batch)
+        return
+    if not all_queued and unfinished < WINDOW:
+        _queue_window(batch)
+    jobs.postpone(ticket, 0.5)
+
+
+@transaction.atomic
+def cancel(batch: Batch) -> None:
+    """Runs that the judge is already reading go on to their end."""
+    Batch.objects.filter(pk=batch.pk, finished_at=None).update(cancelled=True)
+    rows = standings.locked(batch.runs.filter(status=Status.QUEUED).values_list("conversation", flat=True))
+    ours = [standing for standing in rows if standing.latest and standing.latest.batch_id == batch.pk]
+    withdraw_queued(ours)
+    standings.update(ours)
+
+
+@transaction.atomic
+def resume_skipped() -> None:
+    """Evaluates what was skipped for want of credits before the month turned or the limit changed."""
+    if credits.remaining() == 0:
+        return
+    short = Standing.objects.filter(state__in=[State.SKIPPED, State.GRADED], reason=ErrorCode.NO_CREDITS)
+    refill = credits.last_refill()
+    if Batch.objects.filter(selection__reason=ErrorCode.NO_CREDITS, started_at__gte=refill).exists():
+        return
+    if short.filter(latest__finished_at__lt=refill).exists():
+        start(draft(Filter(reason=ErrorCode.NO_CREDITS)))
+
+
+def forget_drafts() -> None:
+    Batch.objects.filter(started_at=None, created_at__lt=timezone.now() - KEEP_DRAFTS).delete()
+
+
+def _queue_window(batch: Batch) -> list[Run]:
+    selection = Filter(**batch.selection)
+    if selection.ids is None:
+        rows = selection.rows().filter(pk__gt=batch.queued_through, pk__lte=batch.newest)
+        ids = list(rows.order_by("pk").values_list("pk", flat=True)[:WINDOW])
+    else:
+        ids = selection.ids[bisect.bisect(selection.ids, batch.queued_through) :][:WINDOW]
+    batch.queued_through = ids[-1] if len(ids) == WINDOW else batch.newest
+    batch.save(update_fields=["queued_through", "total"])
+    return queue_requested(ids, batch, Urgency.BACKFILL)

@@ -1,0 +1,53 @@
+"""What evaluating some conversations is likely to cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.db.models import Avg, Count, QuerySet
+
+from afterword.judge.prices import likely_price
+from afterword.server.evaluations.filters import Filter
+from afterword.server.evaluations.models import Standing
+from afterword.server.judges import catalogue
+from afterword.server.rubrics.versions import current_version
+from afterword.server.usage.credits import credits_for
+
+IDS_A_QUERY = 5_000
+
+
+@dataclass
+class Estimate:
+    conversations: int = 0
+    credits: int = 0
+    ineligible: int = 0
+    judges: dict[str, bool] = field(default_factory=dict)  # Each name, and whether its price is known.
+
+    @property
+    def is_priced(self) -> bool:
+        return all(self.judges.values())
+
+
+def estimate(selection: Filter) -> Estimate:
+    result = Estimate()
+    for rows in _parts(selection):
+        eligible = rows.filter(conversation__never_evaluated="", conversation__status="completed")
+        result.ineligible += rows.count()
+        for agent_id, number, size in eligible.values_list("agent").annotate(
+            Count("pk"), Avg("conversation__size")
+        ):
+            config = current_version(agent_id).config
+            spec = catalogue.describe(config.model_name)
+            dollars = likely_price(spec, config, int(size))
+            result.conversations += number
+            result.ineligible -= number
+            result.credits += number * credits_for(dollars)
+            result.judges[spec.name] = dollars is not None
+    return result
+
+
+def _parts(selection: Filter) -> Iterator[QuerySet[Standing]]:
+    if selection.ids is None:
+        yield selection.rows()
+    else:
+        for start in range(0, len(selection.ids), IDS_A_QUERY):
+            yield selection.model_copy(update={"ids": selection.ids[start : start + IDS_A_QUERY]}).rows()

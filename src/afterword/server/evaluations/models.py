@@ -1,0 +1,147 @@
+import uuid
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from afterword.core.evaluation import ErrorCode, Evaluation, Result, Status
+from afterword.server.agents.models import Agent
+from afterword.server.conversations.models import Conversation
+from afterword.server.rubrics.models import RubricVersion
+
+UNFINISHED = (Status.QUEUED, Status.IN_PROGRESS)
+
+
+class State(models.TextChoices):
+    """Every conversation is in exactly one."""
+
+    GRADED = "graded"
+    WAITING = "waiting"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    ACTIVE = "active"
+
+
+class Batch(models.Model):
+    """Conversations that a person wants evaluated. It is a draft until they have seen the cost."""
+
+    selection = models.JSONField()  # A `Filter`.
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    cancelled = models.BooleanField(default=False)
+    total = models.IntegerField(default=0)
+    newest = models.BigIntegerField(default=0)  # Conversations that arrive after this one are not part of it.
+    queued_through = models.BigIntegerField(default=0)  # Those up to this one have been queued.
+
+
+class Run(models.Model):
+    """One evaluation of one revision of a conversation. Runs are history: a finished one never changes."""
+
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="runs")
+    requested = models.BooleanField(default=False)  # By a person, and so even while evaluation is off.
+    status = models.CharField(max_length=12, default=Status.QUEUED)
+    error_code = models.CharField(max_length=20, blank=True)
+    failed_attempts = models.IntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+    # What it was judged on and by, as of when the judge was asked.
+    revision = models.IntegerField()
+    completed_at = models.DateTimeField()
+    rubric = models.ForeignKey(RubricVersion, models.CASCADE, null=True)
+    model_name = models.CharField(max_length=200, blank=True)
+    details = models.JSONField(default=dict)  # The rest of its `Result`.
+    credits = models.IntegerField(default=0)
+    input_tokens = models.IntegerField(default=0)
+    output_tokens = models.IntegerField(default=0)
+
+    @cached_property
+    def result(self) -> Result:
+        return Result(**self.details, status=Status(self.status), error_code=self.error_code or None)  # type: ignore[arg-type]
+
+    def set_result(self, result: Result) -> None:
+        self.status, self.error_code = result.status, result.error_code or ""
+        self.details = result.model_dump(mode="json", exclude={"status", "error_code"}, exclude_defaults=True)
+        self.finished_at = None if result.status in UNFINISHED else timezone.now()
+        self.result = result
+
+
+class Standing(models.Model):
+    """Where a conversation stands: its one row in every list. `standings.update` keeps it true."""
+
+    conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True)
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    latest = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    current = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # The newest graded run.
+    added_tags = models.JSONField(default=list)  # People's edits, which no run can undo.
+    removed_tags = models.JSONField(default=list)
+    # Derived from the above, for indexes to find.
+    at = models.DateTimeField()
+    state = models.CharField(max_length=10, choices=State)
+    reason = models.CharField(max_length=20, blank=True)
+    grade = models.CharField(max_length=20, blank=True)
+    sentiment = models.CharField(max_length=10, blank=True)
+    counted = models.JSONField(default=list)  # The (kind, key) pairs that it adds to `Count`.
+
+    class Meta:
+        indexes = [
+            models.Index(fields=[*fields, "at", "conversation"], name="_".join(["standing", *fields]))
+            for fields in ([], ["agent"], ["grade"], ["agent", "grade"], ["state"], ["sentiment"])
+        ]
+
+    @property
+    def shown(self) -> Run | None:
+        return self.current or self.latest
+
+    @property
+    def judged_tags(self) -> list[str]:
+        return self.current.result.applied_tags if self.current else []
+
+    @property
+    def tags(self) -> list[str]:
+        return [
+            tag for tag in dict.fromkeys(self.judged_tags + self.added_tags) if tag not in self.removed_tags
+        ]
+
+    @property
+    def explanation(self) -> str:
+        return ErrorCode(self.reason).explanation if self.reason else ""
+
+    def evaluation(self, run: Run) -> Evaluation:
+        result = dict(run.result) | ({"applied_tags": self.tags} if run == self.shown else {})
+        return Evaluation(
+            **result,
+            evaluation_id=str(run.public_id),
+            interaction_id=self.conversation.external_id,
+            agent_id=self.agent_id,
+            created_ts=run.created_at,
+            model_name=run.model_name or None,
+            rubric_version=run.rubric.number if run.rubric else None,
+        )
+
+
+class Facet(models.Model):
+    """A tag or a failed criterion of a conversation, for lists to filter by."""
+
+    standing = models.ForeignKey(Standing, models.CASCADE, related_name="facets")
+    kind = models.CharField(max_length=10)
+    key = models.CharField(max_length=100)
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "key", "standing"], name="facet_by_key")]
+
+
+class Count(models.Model):
+    """How many of an agent's conversations, of one quarter of an hour, have a state, grade, tag and so on."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    kind = models.CharField(max_length=10)
+    quarter = models.IntegerField()  # Since 1970, UTC. Every time zone's midnight starts one.
+    key = models.CharField(max_length=100)
+    number = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "kind", "quarter", "key"], name="one_count")]
+        indexes = [models.Index(fields=["kind", "quarter"], name="count_by_time")]

@@ -1,0 +1,121 @@
+"""Which conversations get a run, and when. All of it belongs inside a transaction."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db.models import Max
+from django.utils import timezone
+
+from afterword.core.evaluation import ErrorCode, Result, Status
+from afterword.server.conversations.models import Conversation
+from afterword.server.evaluations import standings
+from afterword.server.evaluations.models import Batch, Run, Standing
+from afterword.server.judges import catalogue
+from afterword.server.rubrics.config import DEBOUNCE_SECONDS, EvaluationConfig, Frequency
+from afterword.server.rubrics.versions import current_version
+from afterword.server.worker import jobs
+from afterword.server.worker.jobs import Queue, Urgency
+
+EVALUATE = "evaluate"
+# A conversation that ended longer ago than this is history being loaded, and lets live ones go first.
+LIVE_FOR = timedelta(hours=1)
+
+
+def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: bool) -> None:
+    """Gives each completed conversation a run: queued, or skipped with its reason."""
+    config = current_version(agent_id).config
+    known = standings.locked([c.pk for c in conversations if c.revision > 1])
+    withdraw_queued(known)
+    by_id = {standing.pk: standing for standing in known}
+    rows = [by_id.get(c.pk) or Standing(conversation=c, agent_id=agent_id) for c in conversations]
+    _forget_content([standing for standing in known if standing.conversation.incognito])
+
+    runs = []
+    for standing in (row for row in rows if row.conversation.status == "completed"):
+        standing.latest = run = _new_run(standing.conversation)
+        if code := _reason_not_to_run(standing.conversation, config, hold):
+            run.set_result(Result(status=Status.SKIPPED, error_code=code))
+        runs.append(run)
+    Run.objects.bulk_create(runs)
+    standings.update(rows)
+
+    queued = [run for run in runs if run.status == Status.QUEUED]
+    delay = DEBOUNCE_SECONDS if config.frequency is Frequency.DEBOUNCED else 0
+    queue, live_since = _queue(config), timezone.now() - LIVE_FOR
+    jobs.schedule(
+        EVALUATE, [r.pk for r in queued if r.completed_at >= live_since], queue, Urgency.LIVE, delay
+    )
+    jobs.schedule(EVALUATE, [r.pk for r in queued if r.completed_at < live_since], queue, Urgency.BACKFILL)
+
+
+def why_ineligible(conversation: Conversation) -> str:
+    return conversation.never_evaluated or ("active" if conversation.status == "active" else "")
+
+
+def queue_requested(
+    conversation_ids: Sequence[int], batch: Batch | None = None, urgency: Urgency = Urgency.LIVE
+) -> list[Run]:
+    """A run for each eligible conversation: a new one, unless one under way will do as well."""
+    eligible = [s for s in standings.locked(conversation_ids) if not why_ineligible(s.conversation)]
+    by_agent = defaultdict(list)
+    for standing in eligible:
+        by_agent[standing.agent_id].append(standing)
+    for agent_id, rows in by_agent.items():
+        version = current_version(agent_id)
+        under_way = {s.pk: s.latest.pk for s in rows if s.latest and _will_apply(s.latest, version.pk)}
+        Run.objects.filter(pk__in=under_way.values()).update(requested=True)
+        if urgency is Urgency.LIVE:
+            jobs.hasten(EVALUATE, under_way.values())
+        fresh = [standing for standing in rows if standing.pk not in under_way]
+        runs = Run.objects.bulk_create(_new_run(s.conversation, batch=batch, requested=True) for s in fresh)
+        for standing, run in zip(fresh, runs, strict=True):
+            standing.latest = run
+        standings.update(fresh)
+        jobs.schedule(EVALUATE, [run.pk for run in runs], _queue(version.config), urgency)
+    return [standing.latest for standing in eligible if standing.latest]
+
+
+def withdraw_queued(rows: Sequence[Standing]) -> None:
+    """Takes back each latest run that has not started. The caller then updates the standings."""
+    withdrawn = {s.latest.pk: s for s in rows if s.latest and s.latest.status == Status.QUEUED}
+    if not withdrawn:
+        return
+    jobs.cancel(EVALUATE, withdrawn)
+    Run.objects.filter(pk__in=withdrawn).delete()
+    newest = (
+        Run.objects.filter(conversation__in=[s.pk for s in withdrawn.values()])
+        .values("conversation")
+        .annotate(last=Max("pk"))
+    )
+    previous = {run.conversation_id: run for run in Run.objects.filter(pk__in=newest.values("last"))}
+    for standing in withdrawn.values():
+        standing.latest = previous.get(standing.pk)
+
+
+def _forget_content(rows: Sequence[Standing]) -> None:
+    """A conversation that turns incognito loses the runs that quote it."""
+    Run.objects.filter(conversation__in=[standing.pk for standing in rows]).delete()
+    for standing in rows:
+        standing.latest, standing.current, standing.added_tags = None, None, []
+
+
+def _new_run(conversation: Conversation, batch: Batch | None = None, requested: bool = False) -> Run:
+    about = {"revision": conversation.revision, "completed_at": conversation.completed_at}
+    return Run(conversation=conversation, batch=batch, requested=requested, **about)
+
+
+def _reason_not_to_run(conversation: Conversation, config: EvaluationConfig, hold: bool) -> ErrorCode | None:
+    if conversation.never_evaluated:
+        return ErrorCode(conversation.never_evaluated)
+    if not config.enabled:
+        return ErrorCode.DISABLED
+    return ErrorCode.MANUAL_ONLY if hold or config.frequency is Frequency.MANUAL else None
+
+
+def _will_apply(run: Run, rubric_id: int) -> bool:
+    return run.status == Status.QUEUED or (run.status == Status.IN_PROGRESS and run.rubric_id == rubric_id)
+
+
+def _queue(config: EvaluationConfig) -> Queue:
+    return catalogue.queue_of(catalogue.describe(config.model_name))

@@ -1,0 +1,148 @@
+"""The two transactions of a run: one before the judge is asked, and one after."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from afterword.core.evaluation import ErrorCode, Result, Status, unjudged
+from afterword.core.text import storable
+from afterword.judge.base import Case, JudgeError, Usage
+from afterword.judge.prices import generous_price
+from afterword.judge.retry import retry_delay
+from afterword.server.evaluations import standings
+from afterword.server.evaluations.models import Run, Standing
+from afterword.server.events.models import Event, EventName
+from afterword.server.judges import catalogue
+from afterword.server.rubrics.suggestions import note_suggestions
+from afterword.server.rubrics.versions import current_version
+from afterword.server.usage import credits
+from afterword.server.usage.credits import Funds
+from afterword.server.worker import jobs
+from afterword.server.worker.jobs import Ticket
+
+# With the `run` that has just become its conversation's current evaluation.
+evaluation_finished = Signal()
+
+_WAIT_FOR_CREDITS_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Attempt:
+    ticket: Ticket
+    run: Run
+    case: Case
+
+
+@transaction.atomic
+def begin(ticket: Ticket) -> Attempt | None:
+    """None when the judge is not to be asked now."""
+    rows = standings.locked(Run.objects.filter(pk=ticket.target).values_list("conversation", flat=True))
+    if not jobs.holds(ticket):
+        return None
+    if (
+        not rows
+        or not (run := rows[0].latest)
+        or run.pk != ticket.target
+        or run.revision != rows[0].conversation.revision
+    ):
+        _drop(ticket, rows)
+        return None
+
+    standing, conversation = rows[0], rows[0].conversation
+    run.rubric = current_version(standing.agent_id)
+    config = run.rubric.config
+    spec = catalogue.describe(config.model_name)
+    if not config.enabled and not run.requested:
+        _conclude(ticket, standing, run, Result(status=Status.SKIPPED, error_code=ErrorCode.DISABLED))
+        return None
+    if (queue := catalogue.queue_of(spec)) != ticket.queue:
+        jobs.postpone(ticket, 0, queue)
+        return None
+    funds = credits.reserve(ticket, lambda: generous_price(spec, config, conversation.size))
+    if funds is Funds.HELD_BY_OTHERS:
+        jobs.postpone(ticket, _WAIT_FOR_CREDITS_SECONDS)
+        return None
+    messages = conversation.messages()
+    if funds is Funds.EXHAUSTED:
+        _conclude(ticket, standing, run, unjudged(messages, config, ErrorCode.NO_CREDITS))
+        return None
+
+    run.status, run.model_name = Status.IN_PROGRESS, spec.name
+    run.save(update_fields=["status", "model_name", "rubric"])
+    return Attempt(ticket, run, Case(messages, config, standing.agent.name, standing.agent.description))
+
+
+@transaction.atomic
+def finish(attempt: Attempt, result: Result, usage: Usage | None = None) -> None:
+    """Records the result, the pointer, the charge, the counts, the events and the alerts, or none of them."""
+    run = attempt.run
+    rows = standings.locked([run.conversation_id])
+    if not jobs.holds(attempt.ticket):
+        return
+    if not rows or not Run.objects.filter(pk=run.pk).exists():
+        jobs.finish(attempt.ticket)  # It was erased while the judge read it.
+        return
+    if usage:
+        run.credits = credits.charge(rows[0].agent_id, usage)
+        run.input_tokens, run.output_tokens = usage.input_tokens, usage.output_tokens
+    _conclude(attempt.ticket, rows[0], run, result)
+
+
+@transaction.atomic
+def retry_or_fail(attempt: Attempt, error: JudgeError) -> None:
+    run, case = attempt.run, attempt.case
+    run.failed_attempts += 1
+    if (delay := retry_delay(error, run.failed_attempts)) is None:
+        finish(attempt, unjudged(case.messages, case.rubric, error.code, str(error)))
+        return
+    standings.locked([run.conversation_id])
+    if jobs.postpone(attempt.ticket, delay):
+        waiting = {"status": Status.QUEUED, "details": {"error_message": storable(str(error))}}
+        Run.objects.filter(pk=run.pk).update(failed_attempts=run.failed_attempts, **waiting)
+
+
+def _drop(ticket: Ticket, rows: list[Standing]) -> None:
+    """The conversation was erased, or has gone on since this run was queued."""
+    jobs.finish(ticket)
+    Run.objects.filter(pk=ticket.target).delete()
+    for standing in rows:
+        standing.latest = standing.conversation.runs.order_by("pk").last()
+    standings.update(rows)
+
+
+def _conclude(ticket: Ticket, standing: Standing, run: Run, result: Result) -> None:
+    jobs.finish(ticket)
+    run.set_result(result)
+    run.save(update_fields=_RESULT_COLUMNS)
+    if standing.latest_id == run.pk:
+        standing.latest = run
+    # The pointer only moves forward, so a slow older run never overwrites a newer one.
+    if becomes_current := bool(result.grade) and run.pk > (standing.current_id or 0):
+        standing.current = run
+    standings.update([standing])
+    if result.grade:
+        _record_events(standing.agent_id, run)
+        note_suggestions(standing.agent_id, result.suggested_tags)
+    if becomes_current:
+        evaluation_finished.send(None, run=run)
+
+
+_RESULT_COLUMNS = [
+    *("status", "error_code", "details", "finished_at", "failed_attempts"),
+    *("rubric", "credits", "input_tokens", "output_tokens"),
+]
+
+
+def _record_events(agent_id: str, run: Run) -> None:
+    result = run.result
+    Event.objects.bulk_create(
+        [
+            Event.of(EventName.RUN_COMPLETED, agent_id, run=run.pk, model=run.model_name),
+            Event.of(EventName.GRADE_GIVEN, agent_id, run=run.pk, grade=result.grade, step=result.grade_step),
+            *(
+                Event.of(EventName.CRITERION_FAILED, agent_id, run=run.pk, criterion=c.id)
+                for c in result.failed()
+            ),
+        ]
+    )

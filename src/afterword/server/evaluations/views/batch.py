@@ -1,0 +1,47 @@
+"""A batch's page: its cost before it starts, and its progress after."""
+
+from collections import Counter
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from afterword.core.evaluation import ErrorCode
+from afterword.core.grade import Grade
+from afterword.server.accounts.access import requires
+from afterword.server.accounts.models import Role
+from afterword.server.evaluations import batches
+from afterword.server.evaluations.estimate import estimate
+from afterword.server.evaluations.filters import Filter
+from afterword.server.evaluations.models import UNFINISHED, Batch
+from afterword.server.usage import credits
+from afterword.server.web.live import render_live
+from afterword.server.worker.upkeep import activities
+
+
+@requires(Role.VIEWER, to_change=Role.EDITOR)
+def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
+    found = get_object_or_404(Batch.objects.defer("selection"), pk=batch_id)
+    if request.method == "POST":
+        (batches.cancel if "cancel" in request.POST else batches.start)(found)
+        return redirect("batch", found.pk)
+    if not found.started_at:
+        cost = estimate(Filter(**found.selection))
+        context = {"cost": cost, "dollars": credits.dollars_for(cost.credits), "left": credits.remaining()}
+        return render(request, "evaluations/batch_cost.html", context)
+
+    grades, ungraded = Counter[str](), Counter[str]()
+    finished = found.runs.exclude(status__in=UNFINISHED)
+    for grade, code, number in finished.values_list("details__grade", "error_code").annotate(Count("pk")):
+        if grade:
+            grades[grade] += number
+        else:
+            ungraded[ErrorCode(code).explanation] += number
+    progress = {
+        "batch": found,
+        "done": grades.total() + ungraded.total(),
+        "grades": [(grade, grades[grade]) for grade in Grade if grades[grade]],
+        "ungraded": dict(ungraded),
+        "activities": activities(),
+    }
+    return render_live(request, "evaluations/batch.html", "evaluations/batch_live.html", progress)

@@ -1,0 +1,1 @@
+"""Product events, recorded in the installation's own database and nowhere else."""

@@ -1,0 +1,1 @@
+"""The judges that an admin has allowed."""

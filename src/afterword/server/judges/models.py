@@ -1,0 +1,8 @@
+from django.db import models
+
+
+class JudgeConfig(models.Model):
+    name = models.CharField(max_length=200, unique=True)  # provider:model
+    url = models.CharField(max_length=2000, blank=True)
+    encrypted_key = models.TextField(blank=True)
+    is_default = models.BooleanField(default=False)

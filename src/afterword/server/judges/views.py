@@ -1,0 +1,63 @@
+"""The Judge page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from afterword.judge.base import JudgeError
+from afterword.server.judges import catalogue
+from afterword.server.judges.forms import JudgeForm
+from afterword.server.judges.models import JudgeConfig
+from afterword.server.judges.trial import try_judge
+from afterword.server.web.forms import posted
+
+
+def judges(request: HttpRequest) -> HttpResponse:
+    form = JudgeForm(posted(request))
+    if form.is_valid():
+        spec = form.spec()
+        catalogue.save(spec)
+        if "default" in request.POST:
+            catalogue.make_default(spec.name)
+        messages.success(request, f"The judge {spec.name} is saved.")
+        return redirect("judges")
+    context = {
+        "form": form,
+        "judges": [catalogue.describe(name) for name in catalogue.names()],
+        "default": catalogue.default_name(),
+        "fixed": catalogue.named_by_environment(),
+    }
+    return render(request, "judges/judges.html", context)
+
+
+@require_POST
+def test_judge(request: HttpRequest) -> HttpResponse:
+    """Tries the stored judge that is named, or else the form's unsaved values."""
+    form, problem = JudgeForm(request.POST), None
+    try:
+        if name := request.POST.get("stored"):
+            if catalogue.describe(name).is_embedded:
+                problem = "The embedded judge needs no test: it loads at the first conversation."
+            else:
+                try_judge(catalogue.resolve(name))
+        elif form.is_valid():
+            try_judge(form.spec())
+        else:
+            problem = " ".join(f"{field.label}: {field.errors[0]}" for field in form if field.errors)
+    except JudgeError as error:
+        problem = str(error)
+    return render(
+        request, "web/outcome.html", {"problem": problem, "success": "It works: the judge answered."}
+    )
+
+
+@require_POST
+def change_judge(request: HttpRequest) -> HttpResponse:
+    if name := request.POST.get("remove"):
+        JudgeConfig.objects.filter(name=name).delete()
+        messages.success(request, f"The judge {name} and its key are removed.")
+    elif (name := request.POST.get("default", "")) in catalogue.names():
+        catalogue.make_default(name)
+        messages.success(request, f"The default judge is now {name}.")
+    return redirect("judges")

@@ -1,0 +1,1 @@
+"""From an empty installation to the first graded conversation."""

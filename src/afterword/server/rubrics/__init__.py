@@ -1,0 +1,1 @@
+"""Each agent's evaluation config, version by version."""

@@ -1,0 +1,20 @@
+"""An agent's evaluation config: its rubric, and when and by what it is applied."""
+
+from enum import StrEnum
+
+from afterword.core.conversation import Identifier
+from afterword.core.rubric import Rubric
+
+DEBOUNCE_SECONDS = 60
+
+
+class Frequency(StrEnum):
+    PER_TURN = "per_turn"
+    DEBOUNCED = "debounced"
+    MANUAL = "manual"
+
+
+class EvaluationConfig(Rubric):
+    enabled: bool = True
+    model_name: Identifier | None = None  # None follows the installation's default judge.
+    frequency: Frequency = Frequency.PER_TURN

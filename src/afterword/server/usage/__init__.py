@@ -1,0 +1,1 @@
+"""Credits: what was spent, and the monthly limit."""

@@ -1,0 +1,87 @@
+"""Credits are reserved before a call and settled by its real usage, so concurrent runs cannot overdraw."""
+
+import math
+from collections.abc import Callable
+from datetime import datetime
+from decimal import Decimal
+from enum import Enum, auto
+
+from django.db import transaction
+from django.db.models import Sum
+from django.dispatch import Signal
+from django.utils import timezone
+
+from afterword.judge.base import Usage
+from afterword.server.usage.models import AI_UTILITIES, Budget, Reservation, Spending
+from afterword.server.web.tally import add_up
+from afterword.server.worker.jobs import Ticket
+
+CREDITS_A_DOLLAR = 1_000
+SUMS = ["calls", "credits", "input_tokens", "output_tokens", "microdollars"]
+
+limit_changed = Signal()
+
+
+class Funds(Enum):
+    RESERVED = auto()
+    HELD_BY_OTHERS = auto()  # Calls in flight may yet leave enough.
+    EXHAUSTED = auto()
+
+
+def credits_for(dollars: Decimal | None) -> int:
+    return 1 if dollars is None else max(math.ceil(dollars * CREDITS_A_DOLLAR), 1)
+
+
+def dollars_for(credits: int) -> Decimal:
+    return Decimal(credits) / CREDITS_A_DOLLAR
+
+
+def month_start() -> datetime:
+    return timezone.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+
+
+def monthly_limit() -> int | None:
+    return Budget.objects.values_list("monthly_limit", flat=True).first()
+
+
+def spent() -> int:
+    return Spending.objects.filter(day__gte=month_start().date()).aggregate(sum=Sum("credits"))["sum"] or 0
+
+
+def remaining() -> int | None:
+    limit = monthly_limit()
+    return None if limit is None else max(limit - spent(), 0)
+
+
+def last_refill() -> datetime:
+    """When credits may last have come back."""
+    return max([month_start(), *Budget.objects.values_list("changed_at", flat=True)])
+
+
+@transaction.atomic
+def set_monthly_limit(limit: int | None) -> None:
+    Budget(pk=1, monthly_limit=limit).save()
+    limit_changed.send(None)
+
+
+def reserve(ticket: Ticket, most_dollars: Callable[[], Decimal | None]) -> Funds:
+    """The price is worked out only where there is a limit."""
+    limit = Budget.objects.select_for_update().values_list("monthly_limit", flat=True).first()
+    if limit is None:
+        return Funds.RESERVED
+    # Read before the spending: a call that settles in between is then counted twice, never missed.
+    held = Reservation.objects.exclude(job=ticket.job).aggregate(sum=Sum("credits"))["sum"] or 0
+    left, credits = limit - spent(), credits_for(most_dollars())
+    if credits > left - held:
+        Reservation.objects.filter(job=ticket.job).delete()
+        return Funds.EXHAUSTED if credits > left else Funds.HELD_BY_OTHERS
+    Reservation(job_id=ticket.job, credits=credits).save()
+    return Funds.RESERVED
+
+
+def charge(agent_id: str, usage: Usage) -> int:
+    credits, microdollars = credits_for(usage.dollars), round((usage.dollars or 0) * 1_000_000)
+    key = [timezone.now().date().isoformat(), agent_id, AI_UTILITIES]
+    sums = [1, credits, usage.input_tokens, usage.output_tokens, microdollars]
+    add_up(Spending, ["day", "agent_id", "category"], SUMS, [[*key, *sums]])
+    return credits

@@ -1,0 +1,1 @@
+"""What all features share: the page frame, the design system, API errors and encryption."""

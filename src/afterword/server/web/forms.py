@@ -1,0 +1,67 @@
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "web/form.html"
+    field_template_name = "web/field.html"
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to: nothing, until it is sent."""
+    return request.POST if request.method == "POST" else None
+
+
+def secret_field(label: str, required: bool = False, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.RegexField(
+        r"^[ -~]*\Z",
+        label=label,
+        strip=True,
+        max_length=2000,
+        required=required,
+        widget=widget,
+        error_messages={"invalid": "This holds a character that no key has. Copy it again."},
+        **options,
+    )
+
+
+def address_field(label: str, **options: Any) -> forms.CharField:
+    """Unlike Django's URLField, takes a one-word host, as on a private network."""
+    return forms.RegexField(
+        r"^https?://([^\s/@\[\]]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?\Z",
+        label=label,
+        strip=True,
+        max_length=2000,
+        error_messages={"invalid": "Enter an address that starts with http:// or https://."},
+        **options,
+    )
+
+
+def unix_lines(text: str) -> str:
+    """Browsers send a text area's line breaks as CRLF, which would count as a change."""
+    return text.replace("\r\n", "\n")
+
+
+class LinesField(forms.CharField):
+    def __init__(self, rows: int, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return unix_lines(super().to_python(value) or "")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+def numbers(data: QueryDict, name: str) -> list[int]:
+    """The ids that were sent under a name."""
+    return [int(value) for value in data.getlist(name) if value.isdecimal() and len(value) < 19]
+
+
+def number(data: QueryDict, name: str) -> int:
+    """The id that was sent under a name, or 0, which no row has."""
+    return next(iter(numbers(data, name)), 0)

@@ -1,0 +1,72 @@
+"""Template tags that every page may use."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from urllib.parse import urlsplit
+
+from django import template
+from django.template.context import RequestContext
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from afterword.core.grade import Grade
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag
+def grade_badge(value: str) -> SafeString:
+    label = Grade(value).label
+    return format_html('<span class="badge {}">{}{}</span>', label.lower(), icon(label.lower()), label)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: RequestContext, route: str, label: str, symbol: str, *also: str) -> SafeString:
+    """Marked as current on its own page, below it, and below the `also` paths."""
+    url, here = reverse(route), context.request.path
+    current = here == url or here.startswith((f"{url}/", *also))
+    return format_html(
+        '<a href="{}" aria-current="{}">{}{}</a>', url, "page" if current else "false", icon(symbol), label
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: RequestContext, route: str, label: str, *args: str) -> SafeString:
+    url, here = reverse(route, args=args), context.request.path
+    current = here == url or here.startswith(f"{url}/")
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)
+
+
+@register.simple_tag
+def when(moment: datetime) -> SafeString:
+    local, now = timezone.localtime(moment), timezone.localtime()
+    if timedelta(0) <= now - local < timedelta(hours=1):
+        minutes = (now - local) // timedelta(minutes=1)
+        short = f"{minutes} min ago" if minutes else "just now"
+    else:
+        short = dateformat.format(local, "j M, H:i" if local.year == now.year else "j M Y")
+    full = dateformat.format(local, "j F Y, H:i:s T")
+    return format_html('<time datetime="{}" title="{}">{}</time>', local.isoformat(), full, short)
+
+
+@register.filter
+def dollars(amount: Decimal | None) -> str:
+    if not amount:
+        return "–"
+    return f"${amount:,.2f}" if amount >= 1 else f"${amount:.4f}"
+
+
+@register.filter
+def host(url: str) -> str:
+    """The rest of an address may hold a password."""
+    return urlsplit(url).netloc.rpartition("@")[2]

@@ -1,0 +1,33 @@
+"""The health check, and errors as a page or as JSON."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from afterword.server.web.api import error_response
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return JsonResponse({"status": "ok"})
+
+
+def error(request: HttpRequest, status: int, code: str, title: str, advice: str) -> HttpResponse:
+    if request.path.startswith(("/api/", "/v1/")):
+        return error_response(status, code, f"{title}. {advice}")
+    return HttpResponse(render_to_string("web/error.html", {"title": title, "advice": advice}), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error(
+        request, 400, "bad_request", "That request can't be read", "It may be malformed or too large."
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error(request, 404, "not_found", "Nothing is here", "The address is wrong, or this was deleted.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error(request, 500, "server_error", "Something went wrong", "The server's log has the details.")

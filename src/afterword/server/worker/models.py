@@ -1,0 +1,31 @@
+from django.db import models
+from django.db.models import Q
+
+
+class Job(models.Model):
+    """Work that is still to be done. The transaction that records its result deletes it."""
+
+    kind = models.CharField(max_length=40)
+    target = models.BigIntegerField()  # The id of the row to work on.
+    queue = models.CharField(max_length=20)
+    priority = models.SmallIntegerField(default=0)  # Lowest first.
+    due_at = models.DateTimeField()
+    attempt = models.IntegerField(default=0)  # Times dispatched.
+    dispatched_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["kind", "target"], name="job_by_target"),
+            models.Index(
+                fields=["queue", "priority", "due_at"], condition=Q(dispatched_at=None), name="job_waiting"
+            ),
+            models.Index(fields=["queue"], condition=Q(dispatched_at__isnull=False), name="job_dispatched"),
+        ]
+
+
+class Worker(models.Model):
+    """A process that carries out jobs. One that stops updating `seen_at` loses them."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    seen_at = models.DateTimeField()
+    activity = models.CharField(max_length=200, blank=True)  # Such as a model's download, for the dashboard.
