@@ -96,6 +96,12 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
         read(file.getvalue())
 
 
+def test_cells_are_counted_over_the_whole_workbook(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_CELLS", 20_000)
+    with pytest.raises(TooLargeError, match="20,000 cells"):
+        read(xlsx(June=[{"XFD": "a"}], July=[{"XFD": "b"}]))
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [(b"", "is empty"), (b" ,\n", "is empty"), (b"PK\x03\x04cut", "not a readable .xlsx")],

@@ -12,6 +12,7 @@ from afterword.core.golden.turns import Turn
 from afterword.replay.call_checks import CallReview, check_tool_response
 from afterword.replay.context import Context, skipped, verdict
 from afterword.replay.mocks import Mocks
+from afterword.replay.targets.base import Session
 from afterword.replay.text_checks import check_texts
 
 _GOALS = {
@@ -25,11 +26,12 @@ async def check_turn(
     turn: Turn,
     events: list[Event],
     earlier: list[Event],
-    variables: dict[str, Any],
+    session: Session,
     context: Context,
     checks: list[Check],
 ) -> CallReview:
     """Adds to `checks`, cheapest first, so that a judge's outage loses none that needed no judge."""
+    context.shows |= session.shows
     calls = [event for event in events if isinstance(event, Call)]
     review = CallReview(turn, calls, context)
     await review.run()
@@ -40,7 +42,7 @@ async def check_turn(
     for step in turn.rows(Action.EXPECTATION_TOOL_RESPONSE):
         checks.append(await check_tool_response(step, responding, context))
     for step in turn.rows(Action.EXPECTATION_VARIABLES):
-        checks.append(await _check_variables(step, variables, context))
+        checks.append(await _check_variables(step, session.variables, context))
     said = [event for event in events if isinstance(event, Said)]
     checks += await check_texts(turn.rows(Action.EXPECTATION_TEXT), said, context)
     return review

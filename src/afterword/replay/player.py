@@ -38,12 +38,11 @@ async def play_golden(golden: Golden, stage: Stage, context: Context, replay: Re
 
         mocks = Mocks(turn)
         await stage.play(turn, mocks, result.events)
-        variables = stage.session.variables
         earlier = before.events if before else []
-        review = await check_turn(turn, result.events, earlier, variables, context, result.checks)
+        review = await check_turn(turn, result.events, earlier, stage.session, context, result.checks)
         result.checks += unused_mocks(mocks, result.events)
         result.outcome = Outcome.of(check.outcome for check in result.checks)
-        history.add(turn, result.events, review, variables)
+        history.add(turn, result.events, review, stage.session.variables)
 
 
 async def play_scenario(
@@ -74,5 +73,5 @@ async def play_scenario(
         await stage.exchange(message, mocks, result.events)
 
     events = [event for result in replay.turns for event in result.events]
-    await check_turn(turn, events, [], stage.session.variables, context, replay.checks)
+    await check_turn(turn, events, [], stage.session, context, replay.checks)
     replay.checks += unused_mocks(mocks, events)

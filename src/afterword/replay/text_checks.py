@@ -26,7 +26,8 @@ async def check_texts(steps: list[Step], said: list[Said], context: Context) -> 
 async def _check_text(step: Step, said: list[Said], context: Context) -> Check:
     expected, actual = step.text_content, _joined(said)
     needed = context.rules.passing_similarity
-    if step.text_match == "semantic" and needed == 0:
+    is_equal = same_text(expected, actual) or any(same_text(expected, event.text) for event in said)
+    if step.text_match == "semantic" and needed == 0 and not is_equal:
         return skipped(step, "text", expected, "min_similarity is 0, which any text would pass")
     if not said:
         return verdict(step, "text", expected, actual, "The agent said nothing")
@@ -34,7 +35,7 @@ async def _check_text(step: Step, said: list[Said], context: Context) -> Check:
         fault = "" if finds(expected, actual) else "The text does not match the pattern"
     elif step.text_match == "contains":
         fault = "" if " ".join(expected.split()) in " ".join(actual.split()) else "The text lacks these words"
-    elif same_text(expected, actual) or any(same_text(expected, event.text) for event in said):
+    elif is_equal:
         fault = ""
     elif step.text_match == "exact":
         fault = "The text differs"

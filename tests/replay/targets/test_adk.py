@@ -104,3 +104,8 @@ def test_over_a2a_an_adk_agents_calls_are_seen_and_answered(server):
     )
     replay = play(test, {"kind": "a2a", "url": f"{server}/a2a/shop"})
     assert (outcomes(replay), messages_of(replay, "SKIPPED")) == (["PASS", "PASS"], [])
+
+
+def test_over_a2a_an_adk_agent_that_makes_no_call_fails(server):
+    test = golden([user("Hi"), calls("find_order"), exactly("Hello.")])
+    assert outcomes(play(test, {"kind": "a2a", "url": f"{server}/a2a/shop"})) == ["FAIL"]

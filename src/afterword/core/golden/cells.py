@@ -83,6 +83,17 @@ def _mime_type(value: Any) -> Any:
     return "image/jpeg" if _word(value) == "image/jpg" else _word(value)
 
 
+def sized(limit: int, required: bool = True) -> AfterValidator:
+    def check(text: str) -> str:
+        if required and not text:
+            raise ValueError("is empty")
+        if len(text) > limit:
+            raise ValueError(f"is longer than the limit of {limit:,} characters")
+        return text
+
+    return AfterValidator(check)
+
+
 any_case = BeforeValidator(_word)
 whole_number = BeforeValidator(_whole_number)
 Cell = Annotated[str, AfterValidator(_tidy), as_text]

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from pydantic_core.core_schema import ValidationInfo
 
 from afterword.core.conversation import Shape
-from afterword.core.golden.cells import Cell, Names, any_case, whole_number
+from afterword.core.golden.cells import Cell, Names, any_case, sized, whole_number
 from afterword.core.golden.step import Step
 
 MAX_STEPS = 2_000
@@ -46,7 +46,7 @@ class Scenario(Shape):
 
     model_config = ConfigDict(extra="forbid")
 
-    goal: Annotated[Cell, Field(min_length=1, max_length=3_500)]
+    goal: Annotated[Cell, sized(3_500)]
     persona: Cell = ""
     facts: Cell = ""
     max_turns: Annotated[int, Field(ge=1, le=MAX_SCENARIO_TURNS), whole_number] = 10
@@ -56,8 +56,8 @@ class Scenario(Shape):
 class Golden(Shape):
     model_config = ConfigDict(extra="forbid")
 
-    display_name: Annotated[Cell, Field(min_length=1, max_length=500)]
-    evaluation_id: Annotated[Cell, Field(max_length=200, validate_default=True)] = ""
+    display_name: Annotated[Cell, sized(500)]
+    evaluation_id: Annotated[Cell, sized(200, required=False), Field(validate_default=True)] = ""
     description: Cell = ""
     tags: Names = []
     evaluation_groups: Names = []

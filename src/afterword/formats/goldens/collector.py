@@ -87,7 +87,7 @@ class Collector:
                     self.problem(at, column, message)
                 elif whole:
                     self.problem(
-                        at, whole, message, "Correct its rows." if model is Golden else "Correct it."
+                        at, whole, message, "Check the rows below it." if model is Golden else "Correct it."
                     )
             return None
 

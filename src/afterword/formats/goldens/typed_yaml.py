@@ -35,8 +35,8 @@ _INTEGER = r"-?(?:0|[1-9][0-9]{0,30})"
 for _kind, _pattern in {"bool": "(?i:true|false)", "int": _INTEGER, "float": rf"{_INTEGER}\.[0-9]+"}.items():
     _Loader.add_implicit_resolver(_TAG + _kind, re.compile(_pattern + "$"), None)
 _Loader.add_constructor(_TAG + "float", _decimal)
-for _kind in ("binary", "set", "timestamp", "omap", "pairs"):
-    _Loader.add_constructor(_TAG + _kind, lambda loader, node: loader.construct_undefined(node))
+for _kind in ("binary", "set", "timestamp", "omap", "pairs"):  # JSON has none of these.
+    del _Loader.yaml_constructors[_TAG + _kind]
 
 
 def load_typed_yaml(text: str, notes: list[Finding]) -> Any:

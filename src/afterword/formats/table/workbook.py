@@ -1,9 +1,9 @@
 """The cells of an .xlsx workbook, as text."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime, time
 
@@ -11,6 +11,9 @@ from afterword.core.errors import InputError, Problem, TooLargeError
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 20_000_000
+
+_CELLS_OF_A_ROW = 10  # The least that a row counts as, since an empty one costs memory too.
+_ESCAPED = re.compile("_x(00[01][0-9A-F])_")  # How a workbook holds a carriage return.
 
 
 def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
@@ -25,10 +28,15 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
             warnings.catch_warnings(action="ignore"),
             closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
         ):
-            sheets = {}
+            sheets: dict[str, list[list[str]]] = {}
+            cells = 0
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # Some programs state a size smaller than the sheet's.
-                sheets[sheet.title] = list(_rows(sheet.iter_rows(values_only=True)))
+                rows = sheets[sheet.title] = []
+                for row in sheet.iter_rows(values_only=True):
+                    if (cells := cells + max(len(row), _CELLS_OF_A_ROW)) > MAX_CELLS:
+                        raise TooLargeError(Problem("", f"has more than {MAX_CELLS:,} cells; split it"))
+                    rows.append([_text(value) for value in row])
             return sheets
     except InputError:
         raise
@@ -44,21 +52,12 @@ def _refuse_if_huge(data: bytes) -> None:
             raise TooLargeError(Problem("", f"unpacks to more than the limit of {limit} MB; split it"))
 
 
-def _rows(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
-    from openpyxl.utils.escape import unescape
-
-    cells = 0
-    for row in rows:
-        texts = [unescape(value) if isinstance(value, str) else _text(value) for value in row]
-        if (cells := cells + max(len(texts), 1)) > MAX_CELLS:
-            raise TooLargeError(Problem("", f"has a sheet of more than {MAX_CELLS:,} cells; split it"))
-        yield texts
-
-
 def _text(value: object) -> str:
     match value:
         case None:
             return ""
+        case str():
+            return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
         case bool():
             return str(value).upper()
         case float():

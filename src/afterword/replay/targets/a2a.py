@@ -75,6 +75,8 @@ class _Session(Session):
         while (state := _state(task)) in ("submitted", "working"):
             await asyncio.sleep(POLL_SECONDS)
             task = await self._target.call("GetTask", {"id": task["id"]})
+        if "adk_app_name" in (task.get("metadata") or {}) and self._target.settings.shows is None:
+            self.shows = frozenset({"tool_calls", "transfers"})
         is_waiting = state == "input_required"
         self._ids = {"contextId": task.get("contextId"), "taskId": task["id"] if is_waiting else None}
         events = _events(self._news(task), is_waiting)

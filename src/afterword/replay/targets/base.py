@@ -41,6 +41,7 @@ class TargetError(Exception):
 
 class Session(ABC):
     variables: dict[str, Any]
+    shows: frozenset[Sight] = frozenset()  # What the agent's replies have proved, beyond the target's own.
 
     @abstractmethod
     async def send(self, given: Input) -> list[Event]:

@@ -1,0 +1,75 @@
+"""The files that the golden commands read and write."""
+
+from pathlib import Path
+from typing import Any
+
+from afterword.cli import console
+from afterword.cli.console import Exit
+from afterword.core.errors import InputError
+from afterword.core.golden import Golden
+from afterword.core.golden.imported import Finding
+from afterword.formats.goldens import MAX_GOLDEN_FILE_BYTES, read_goldens
+from afterword.formats.goldens.typed_yaml import load_typed_yaml
+from afterword.formats.text import decode, load_json
+
+MAX_SETTINGS_BYTES = 1_000_000
+
+
+def load_goldens(files: list[Path]) -> list[Golden]:
+    """Prints every problem of every file and exits, if there is any."""
+    goldens: list[Golden] = []
+    problems: list[str] = []
+    first_file: dict[str, Path] = {}
+    for path in files:
+        with console.bad_input_exits(), console.open_input(path) as file:
+            imported = read_goldens(file.read(MAX_GOLDEN_FILE_BYTES + 1), path.name)
+        print_notes([_in_file(path, note) for note in imported.notes])
+        problems += [_in_file(path, problem) for problem in imported.problems]
+        for golden in imported.goldens:
+            keys = (f"named “{golden.display_name}”", f"with the id {golden.evaluation_id}")
+            if repeated := next((key for key in keys if key in first_file), None):
+                problems.append(f"{path}: a golden {repeated} is also in {first_file[repeated]}")
+            first_file |= dict.fromkeys(keys, path)
+        goldens += imported.goldens
+    if problems:
+        count = f"{len(problems):,} problem{'s' if len(problems) > 1 else ''}"
+        console.fail("\n".join([*problems, f"{count}; no golden was read."]), Exit.BAD_INPUT)
+    return goldens
+
+
+def print_notes(notes: list[str]) -> None:
+    if notes:
+        console.err.print(console.printable("\n".join(notes)), style="yellow", soft_wrap=True)
+
+
+def read_text(path: Path) -> str:
+    with console.open_input(path) as file:
+        data = file.read(MAX_SETTINGS_BYTES + 1)
+    try:
+        if len(data) > MAX_SETTINGS_BYTES:
+            raise InputError.at("", "is larger than the limit of 1 MB")
+        return decode(data)
+    except InputError as error:
+        raise error.within(str(path)) from None
+
+
+def read_tools(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        data = load_json(text) if path.suffix.lower() == ".json" else load_typed_yaml(text, [])
+    except InputError as error:
+        raise error.within(str(path)) from None
+    return data.get("tools", data) if isinstance(data, dict) else data or []
+
+
+def write_text(path: Path | None, text: str) -> None:
+    try:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError.at(str(path), error.strerror or "cannot be written") from None
+
+
+def _in_file(path: Path, finding: Finding) -> str:
+    return f"{path}{', ' if finding.where else ': '}{finding}"
