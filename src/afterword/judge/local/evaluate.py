@@ -1,0 +1,142 @@
+"""A whole rubric, a question at a time. Probabilities decide; words are written afterwards."""
+
+from typing import get_args
+
+from afterword.core.data_value import typed_value
+from afterword.core.evidence import verify_quote
+from afterword.core.rubric import MAX_DESCRIPTION, MAX_NAME, Criterion, DataPoint, DataType, Rubric, Tag
+from afterword.core.text import shorten
+from afterword.core.verdict import CriterionResult, DataResult, Evidence, Outcome, Sentiment, Verdict
+from afterword.judge.base import Case
+from afterword.judge.local.calibration import Scale, calibrate
+from afterword.judge.local.check import Check, check_for
+from afterword.judge.local.model import Chat, Model
+from afterword.judge.local.notes import Notes
+from afterword.judge.local.reading import Reading
+
+SENTENCE_TOKENS = 60
+QUOTE_TOKENS = 40
+# For what follows a question: the answer, its reason and a quote.
+ANSWER_TOKENS = 200
+
+OUTCOME = "Did the agent help the user?"
+OUTCOME_FAILS_BELOW, OUTCOME_SUCCEEDS_ABOVE = -2.5, -1.0
+SENTIMENT = "At the end, is the user positive, neutral or negative?"
+
+_NUMBER = r'" " "-"? [0-9] [0-9,]{0,18} ("." [0-9]{1,8})?'
+_VALUES = {
+    DataType.STRING: r'" \"" [^"\n]+ "\""',
+    DataType.BOOLEAN: '" true" | " false"',
+    DataType.INTEGER: _NUMBER,
+    DataType.NUMBER: _NUMBER,
+}
+
+
+def evaluate(model: Model, notes: Notes, case: Case) -> Verdict:
+    rubric = case.rubric
+    checks = [check_for(criterion, model, notes) for criterion in rubric.criteria]
+    questions = [question for check in checks for question in (check.situation, check.question) if question]
+    questions += [*map(_about_tag, rubric.tags), *map(_about_data, rubric.data_points)]
+    scales = calibrate(questions, model, notes)
+
+    longest = max((len(model.text_tokens(question)) for question in questions), default=0)
+    reading = Reading(model, case.messages, _introduction(case), longest + ANSWER_TOKENS)
+    interview = _Interview(reading, scales, rubric)
+    applied = [tag.name for tag in rubric.tags if interview.says_yes(_about_tag(tag))]
+    return Verdict(
+        criteria_results=list(map(interview.criterion, rubric.criteria, checks)),
+        applied_tags=applied,
+        # A conversation that a tag already covers needs no new one.
+        suggested_tags=interview.new_tags() if rubric.include_auto_tags and not applied else [],
+        data_results=list(map(interview.data, rubric.data_points)),
+        sentiment=interview.sentiment() if rubric.sentiment.enabled else None,
+        call_successful=interview.outcome(),
+        summary=interview.summary(),
+        trimmed=reading.transcript.cuts,
+    )
+
+
+def _introduction(case: Case) -> str:
+    parts = (shorten(case.agent_name, MAX_NAME), shorten(case.agent_description, MAX_DESCRIPTION))
+    return f"About the agent: {': '.join(filter(None, parts))}\n\n" if any(parts) else ""
+
+
+def _about_tag(tag: Tag) -> str:
+    if not tag.description:
+        return f"Is the conversation about {tag.name.replace('_', ' ')}?"
+    return f"{tag.description.rstrip('.')}. True here?"
+
+
+def _about_data(point: DataPoint) -> str:
+    about = f" ({point.description.rstrip('.')})" if point.description else ""
+    return f"Does the conversation tell us the {point.name.replace('_', ' ')}{about}?"
+
+
+class _Interview:
+    def __init__(self, reading: Reading, scales: dict[str, Scale], rubric: Rubric) -> None:
+        self._reading = reading
+        self._model = reading.model
+        self._scales = scales
+        self._rubric = rubric
+        self._in_language = "" if rubric.language.casefold() == "english" else f", in {rubric.language}"
+
+    def says_yes(self, question: str) -> bool:
+        return self._reading.log_odds(question) > self._scales[question].cut
+
+    def criterion(self, criterion: Criterion, check: Check) -> CriterionResult:
+        if check.situation and not self.says_yes(check.situation):
+            _, reason = self._explain(check.situation, False)
+            return CriterionResult.of(criterion, Outcome.UNKNOWN, reason, [])
+        yes = self.says_yes(check.question)
+        explained, reason = self._explain(check.question, yes)
+        if yes == check.passes_on_yes:
+            return CriterionResult.of(criterion, Outcome.SUCCESS, reason, [])
+        # There is nothing to quote where the fault is that nothing happened.
+        happened = yes or check.situation or self._scales[check.question].usually_yes
+        return CriterionResult.of(
+            criterion, Outcome.FAILURE, reason, self._quote(explained) if happened else []
+        )
+
+    def _explain(self, question: str, yes: bool) -> tuple[Chat, str]:
+        opening = f" {'Yes' if yes else 'No'}\nShort reason{self._in_language}:"
+        chat = self._reading.asked(question) + opening
+        reason = self._reading.sentence(chat, SENTENCE_TOKENS)
+        return chat + f" {reason}", reason
+
+    def _quote(self, explained: Chat) -> list[Evidence]:
+        quote = self._model.write(explained + '\nExact quote: "', QUOTE_TOKENS, stop=['"', "\n"]).text
+        messages = self._reading.messages
+        evidence = verify_quote(messages, len(messages) - 1, quote)
+        return [evidence] if evidence else []
+
+    def data(self, point: DataPoint) -> DataResult:
+        value = None
+        if self.says_yes(question := _about_data(point)):
+            chat = self._reading.asked(question) + " Yes\nValue:"
+            written = self._model.write(chat, SENTENCE_TOKENS, grammar=f"root ::= {_VALUES[point.data_type]}")
+            value = typed_value(written.text.strip(' ",'), point.data_type)
+        return DataResult(id=point.id, name=point.name, data_type=point.data_type, value=value)
+
+    def new_tags(self) -> list[Tag]:
+        chat = self._reading.asked("What is the general topic, as a snake_case tag?")
+        grammar = 'root ::= " " [a-z]{2,20} ("_" [a-z]{2,20}){0,2}'
+        name = self._model.write(chat, SENTENCE_TOKENS, grammar=grammar).text.strip()
+        if name in {tag.name.casefold() for tag in self._rubric.tags}:
+            return []
+        meaning = self._reading.sentence(chat + f" {name}\nDefinition{self._in_language}:", SENTENCE_TOKENS)
+        return [Tag(name=name, description=shorten(meaning, MAX_DESCRIPTION))]
+
+    def sentiment(self) -> Sentiment:
+        choices: tuple[Sentiment, ...] = get_args(Sentiment)
+        chances = self._model.log_chances(self._reading.asked(SENTIMENT), choices)
+        return choices[chances.index(max(chances))]
+
+    def outcome(self) -> Outcome:
+        score = self._reading.log_odds(OUTCOME)
+        if score < OUTCOME_FAILS_BELOW:
+            return Outcome.FAILURE
+        return Outcome.SUCCESS if score > OUTCOME_SUCCEEDS_ABOVE else Outcome.UNKNOWN
+
+    def summary(self) -> str:
+        question = f"What happened, in one short sentence{self._in_language}?"
+        return self._reading.sentence(self._reading.asked(question), SENTENCE_TOKENS)
