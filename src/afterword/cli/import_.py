@@ -48,9 +48,7 @@ def import_(
         say = (console.err if as_json else console.out).print
         say(f"Imported {_some(len(states))}." + (f" Bad records: {source.bad:,}." if source.bad else ""))
         if count > len(states):
-            say(
-                f"Of records with the same id, or with none and the same content, the last counts: {count - len(states):,} gave way."
-            )
+            say(f"Records that repeated an id or a conversation: {count - len(states):,}. The last was kept.")
         ungraded = [name for name, state in states.items() if state in _UNGRADED]
         credits, queued = _offer(client, ungraded, evaluate, say)
     except ServerError as error:

@@ -11,12 +11,26 @@ from typing import Any
 
 from afterword.core.conversation import MAX_MESSAGES, Message, json_text
 from afterword.core.errors import InputError, Problem, TooLargeError, parse
-from afterword.formats.conversations import anthropic, gemini, genai, langchain, openai, sharegpt, vercel
+from afterword.formats.conversations import (
+    anthropic,
+    gemini,
+    genai,
+    langchain,
+    openai,
+    pydantic_ai,
+    sharegpt,
+    vercel,
+)
 from afterword.formats.conversations.pieces import Call, Draft, Piece, Result, drafts, first, marker
 
 MAX_PROBLEMS = 20
 
-_UNWRAPPERS = (gemini.unwrap_event, sharegpt.unwrap_turn, langchain.unwrap_message)
+_UNWRAPPERS = (
+    gemini.unwrap_event,
+    sharegpt.unwrap_turn,
+    langchain.unwrap_message,
+    pydantic_ai.unwrap_message,
+)
 _PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part)
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoningContent", "cachePoint")
@@ -68,7 +82,7 @@ def _drafts(item: Any) -> list[Draft]:
 
 def _message_drafts(message: dict[str, Any]) -> list[Draft]:
     # Gemini lets a lone request go without a role.
-    role = message.get("role") or ("user" if "parts" in message and "kind" not in message else None)
+    role = message.get("role") or ("user" if "parts" in message else None)
     if isinstance(role, str):
         role = _ROLES.get(role.strip().lower(), role.strip().lower())
     speaker = {"role": role, "name": message.get("name"), "created_at": message.get("created_at")}
@@ -120,7 +134,7 @@ def _part_pieces(part: Any, index: int) -> list[Piece]:
         return [_as_json(part)]
     if (pieces := _known(part)) is not None:
         return pieces
-    kind = str(first(part, "type", "part_kind") or next((k for k in part if part[k] is not None), "text"))
+    kind = str(part.get("type") or next((k for k in part if part[k] is not None), "text"))
     if kind in _REASONING:  # Nobody was told it, so it isn't judged.
         return []
     if _ABOUT_TOOLS.search(kind) and kind != "search_result":

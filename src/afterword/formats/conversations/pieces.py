@@ -55,7 +55,8 @@ def drafts(speaker: Draft, pieces: Iterable[Piece]) -> list[Draft]:
         else:
             text = "\n".join(piece for piece in run if isinstance(piece, str) and piece)
             calls = [piece.draft() for piece in run if isinstance(piece, Call)]
-            found.append(speaker | {"content": text, "tool_calls": calls})
+            role = "assistant" if calls and speaker["role"] == "tool" else speaker["role"]
+            found.append(speaker | {"role": role, "content": text, "tool_calls": calls})
     return found
 
 

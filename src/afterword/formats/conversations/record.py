@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from afterword.core.conversation import MAX_CONVERSATION_BYTES, Conversation, Message, Moment
 from afterword.core.errors import InputError, Problem, TooLargeError, parse
-from afterword.formats.conversations import chatgpt, gemini
+from afterword.formats.conversations import chatgpt, gemini, pydantic_ai
 from afterword.formats.conversations.messages import inside, read_messages
 from afterword.formats.conversations.pieces import first
 
@@ -31,12 +31,16 @@ def is_message(value: Any) -> bool:
 
 
 def read_record(record: Any) -> Conversation:
+    record = {"messages": record} if isinstance(record, list) else record
+    if not isinstance(record, dict):
+        raise InputError.at("", f"is not a conversation, but a lone value. {ACCEPTED}")
+    source = _unwrapped(record)
     try:
-        return _conversation({"messages": record} if isinstance(record, list) else record)
+        return _conversation(source)
     except RecursionError:
         raise InputError.at("", "is nested too deeply") from None
     except InputError as error:
-        if not (isinstance(record, dict) and record.get("incognito")):
+        if not source.get("incognito"):
             raise
         # Whatever an error quotes of its input comes after these words.
         problems = (Problem(p.place, p.message.partition(", not ")[0]) for p in error.problems)
@@ -61,18 +65,14 @@ def too_large() -> TooLargeError:
     return TooLargeError(Problem("", f"is larger than the limit of {limit} MB a conversation"))
 
 
-def _conversation(record: Any) -> Conversation:
-    if not isinstance(record, dict):
-        raise InputError.at("", f"is not a conversation, but a lone value. {ACCEPTED}")
-    source = _unwrapped(record)
+def _conversation(source: dict[str, Any]) -> Conversation:
     messages = request_messages(source)
     if messages is None:
-        raise _unknown(record)
+        raise _unknown(source)
     with inside("response" if "response" in source else ""):
         messages += reply_messages(source.get("response", source))
     fields = {key: source.get(key) for key in (*_FIELDS, "created_at", "timestamp", "created")}
     fields["id"] = first(source, "id", "conversation_id")
-    fields["incognito"] = record.get("incognito")
     fields["system"] = source.get("system") if _is_switch(source.get("system")) else None
     return assemble(fields, messages)
 
@@ -91,7 +91,7 @@ def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:
                 "messages": inner.get("messages"),
             }
         case {"conversation": dict(inner)}:
-            return inner
+            return record | {"conversation": None} | inner
     other = chatgpt.read_export(record) or gemini.read_session(record)
     return record | other if other else record
 
@@ -110,7 +110,7 @@ def request_messages(request: dict[str, Any]) -> list[Message] | None:
     if key in ("input", "contents") and isinstance(history, str):
         history = [{"role": "user", "content": history}]
     with inside(key):
-        messages = read_messages(history)
+        messages = read_messages(pydantic_ai.instructions(history)) + read_messages(history)
     return instructions(request) + messages if messages else []
 
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from afterword.core.conversation import Message
+from afterword.core.conversation import Message, json_text
 from afterword.core.errors import InputError
 from afterword.formats.conversations.messages import inside, read_messages
-from afterword.formats.conversations.pieces import decoded, first
+from afterword.formats.conversations.pieces import decoded, first, output_text
 from afterword.formats.conversations.record import instructions, is_message, reply_messages, request_messages
 
 REDACTED = "__REDACTED__"  # OpenInference's stand-in for hidden content.
@@ -34,7 +35,7 @@ def span_messages(
         # An SDK keeps 128 attributes a span, which a history spread over attributes soon passes.
         if was_cut and (messages := read(first(attributes, *whole))):
             return messages
-        return _flattened(attributes, flat) or read(first(attributes, *whole))
+        return _flattened(attributes, flat, was_cut) or read(first(attributes, *whole))
 
     inputs = side(
         "gen_ai.input.messages", ("llm.input_messages.", "gen_ai.prompt."), _WHOLE_INPUTS, read_input
@@ -68,6 +69,17 @@ def read_output(value: Any) -> list[Message]:
     return _plain(value, "assistant")
 
 
+def tool_outcome(output: Any) -> dict[str, Any]:
+    """A tool span's `result`. LangChain catches a tool's error and returns it as a message."""
+    match value := decoded(output):
+        case {"tool_call_id": _} | {"data": {"tool_call_id": _}} | {"kwargs": {"tool_call_id": _}}:
+            with suppress(InputError):
+                for message in read_messages([value]):
+                    call = {"call_id": message.tool_call_id, "failed": bool(message.is_error)}
+                    return {"result": message.content, **call}
+    return {"result": json_text(value if isinstance(value, str) else output_text(output))}
+
+
 def _plain(value: Any, role: str) -> list[Message]:
     if isinstance(value, str) and value:
         return read_messages([{"role": role, "content": value}])
@@ -89,10 +101,11 @@ def _list_of(value: Any) -> Any:
     return [decoded(item) for item in value] if isinstance(value, list) else value
 
 
-def _flattened(attributes: dict[str, Any], prefixes: tuple[str, ...]) -> list[Message]:
+def _flattened(attributes: dict[str, Any], prefixes: tuple[str, ...], was_cut: bool) -> list[Message]:
     """Messages spread over numbered attributes, such as `gen_ai.prompt.0.role`."""
     for prefix in prefixes:
         if items := _numbered(attributes, prefix, "message."):
+            items = [item for item in items if "role" in item or not was_cut]
             role = "user" if "input" in prefix or "prompt" in prefix else "assistant"
             with inside(prefix.rstrip(".")):
                 return read_messages([_flat_message({"role": role} | item) for item in items])

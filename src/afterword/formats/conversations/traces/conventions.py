@@ -4,8 +4,8 @@ from typing import Any
 
 from afterword.core.conversation import json_text
 from afterword.core.errors import InputError
-from afterword.formats.conversations.pieces import first, output_text
-from afterword.formats.conversations.traces.content import REDACTED, span_messages
+from afterword.formats.conversations.pieces import first
+from afterword.formats.conversations.traces.content import REDACTED, span_messages, tool_outcome
 
 _KINDS = {
     **dict.fromkeys(
@@ -58,7 +58,7 @@ def span_fields(
             or None,
             "call_id": first(attributes, "gen_ai.tool.call.id", "tool.id", "tool_call.id"),
             "arguments": json_text(first(attributes, *_ARGUMENT_KEYS)),
-            "result": json_text(output_text(first(attributes, *_RESULT_KEYS))),
+            **tool_outcome(first(attributes, *_RESULT_KEYS)),
         }
     elif kind != "other":
         try:
@@ -66,6 +66,8 @@ def span_fields(
         except InputError as error:
             # A chain's input is any value at all, so only a model's is expected to be messages.
             fields["problem"] = str(error.problems[0]) if kind == "model" else None
+        if was_cut and kind == "model" and not fields.get("outputs"):
+            fields["problem"] = "the exporter dropped its reply; set OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=100000"
     return fields
 
 

@@ -53,6 +53,9 @@ def trace_conversation(key: str, spans: Iterable[Span]) -> Traced:
     if not history.entries:
         return Traced(None, problem)
     entries = with_tool_runs(history.entries, ((span, span.tool) for span in told if span.tool))
+    if [span for span in told if not span.tool][-1].problem:
+        gap = Message(role="system", content="[The end of this conversation is missing from its trace.]")
+        entries.append(Entry(gap, told[-1].end, told[-1].trace_id))
     fields = {
         "id": key,
         "incognito": any(span.incognito for span in everything),
@@ -77,9 +80,7 @@ def _telling(trace: list[Span]) -> list[Span]:
         above = outer.get(parent.span_id) if parent else None
         if parent and (above is None or above.tool):
             # What a tool does inside, such as asking another agent, is not said to the user.
-            failed_within += (
-                [span] if span.tool and span.error is not None and not _repeats(span, parent) else []
-            )
+            failed_within += [span] if span.tool and span.failed and not _repeats(span, parent) else []
         else:
             outer[span.span_id] = span.model_copy(
                 update={"speaker": span.speaker or (above and above.speaker)}
@@ -106,7 +107,7 @@ def _telling(trace: list[Span]) -> list[Span]:
 
 def _repeats(span: Span, parent: Span) -> bool:
     """Whether a second tracer recorded the same failed run."""
-    return bool(span.tool and parent.tool and span.tool.name == parent.tool.name and parent.error is not None)
+    return bool(span.tool and parent.tool and span.tool.name == parent.tool.name and parent.failed)
 
 
 def _within_content(span: Span, spans: dict[str, Span]) -> bool:

@@ -15,6 +15,8 @@ class Link(Protocol):
     @property
     def conversation_id(self) -> str | None: ...
     @property
+    def kind(self) -> str: ...
+    @property
     def start(self) -> int: ...
 
 
@@ -24,12 +26,16 @@ L = TypeVar("L", bound=Link)
 def conversation_keys(trace_id: str, spans: Sequence[Link]) -> dict[str, str]:
     """By span id: the conversation id of the span's outermost ancestor that has one, itself included.
 
-    So a sub-agent stays in its caller's conversation. Other spans take the trace's first conversation id, or
-    else the trace's id. A late span can change the keys of the rest.
+    Ids inside a tool don't count, so a sub-agent stays in its caller's conversation. Other spans take the
+    trace's first conversation id, or else the trace's id. A late span can change the keys of the rest.
     """
     named: dict[str, str | None] = {}
+    in_tools = set()
     for span, parent in top_down(spans):
-        named[span.span_id] = (named[parent.span_id] if parent else None) or span.conversation_id
+        if parent and (parent.kind == "tool" or parent.span_id in in_tools):
+            in_tools.add(span.span_id)
+        own = None if span.span_id in in_tools else span.conversation_id
+        named[span.span_id] = (named[parent.span_id] if parent else None) or own
     starts = [(span.start, key) for span in spans if (key := named.get(span.span_id))]
     default = min(starts, default=(0, trace_id))[1]
     return {span.span_id: named.get(span.span_id) or default for span in spans}

@@ -9,7 +9,7 @@ from afterword.core.errors import InputError, parse
 from afterword.formats.conversations.messages import under
 from afterword.formats.conversations.pieces import decoded
 from afterword.formats.conversations.record import instructions
-from afterword.formats.conversations.traces.content import read_input, read_output
+from afterword.formats.conversations.traces.content import read_input, read_output, tool_outcome
 from afterword.formats.conversations.traces.otlp import read_time
 from afterword.formats.conversations.traces.span import Span
 
@@ -60,7 +60,7 @@ def _fields(observation: dict[str, Any]) -> dict[str, Any]:
         tool = {
             "name": observation.get("name"),
             "arguments": json_text(given),
-            "result": json_text(decoded(got)),
+            **tool_outcome(got),
         }
         return fields | {"tool": tool}
     if kind == "model":

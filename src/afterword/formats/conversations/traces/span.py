@@ -18,6 +18,7 @@ class Tool(Shape):
     call_id: Text = ""
     arguments: str = ""
     result: str = ""
+    failed: bool = False  # By the result's own flag; the span may still say that all went well.
 
 
 class Span(Shape):
@@ -39,6 +40,10 @@ class Span(Shape):
     tool: Tool | None = None
     error: Text | None = None  # Set, perhaps to nothing, when the span failed.
     problem: Text | None = None  # Why its messages could not be read.
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or bool(self.tool and self.tool.failed)
 
     @property
     def has_content(self) -> bool:

@@ -12,7 +12,8 @@ from afterword.formats.conversations.traces.grouping import conversation_keys
 from afterword.formats.conversations.traces.span import Span
 
 _SCHEMA = """
-CREATE TABLE spans (trace_id, span_id, parent_id, conversation_id, start, data, UNIQUE (trace_id, span_id));
+CREATE TABLE spans (trace_id, span_id, parent_id, conversation_id, kind, start, data,
+                    UNIQUE (trace_id, span_id));
 CREATE TABLE members (key, span);
 CREATE INDEX members_by_key ON members (key, span);
 """
@@ -23,6 +24,7 @@ class _Row(NamedTuple):
     span_id: str
     parent_id: str
     conversation_id: str | None
+    kind: str
     start: int
     number: int
 
@@ -37,9 +39,9 @@ class Spool:
         self._db.close()
 
     def add(self, span: Span) -> None:
-        link = (span.trace_id, span.span_id, span.parent_id, span.conversation_id, span.start)
+        link = (span.trace_id, span.span_id, span.parent_id, span.conversation_id, span.kind, span.start)
         data = span.model_dump_json(exclude_defaults=True)
-        self._db.execute("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?)", (*link, data))
+        self._db.execute("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?)", (*link, data))
 
     def conversations(self) -> Iterator[Conversation | InputError]:
         self._group()
@@ -60,7 +62,8 @@ class Spool:
 
     def _group(self) -> None:
         rows = self._db.execute(
-            "SELECT trace_id, span_id, parent_id, conversation_id, start, rowid FROM spans ORDER BY trace_id"
+            "SELECT trace_id, span_id, parent_id, conversation_id, kind, start, rowid FROM spans"
+            " ORDER BY trace_id"
         )
         for trace_id, group in groupby(map(_Row._make, rows), lambda row: row.trace_id):
             trace = list(group)

@@ -25,7 +25,7 @@ def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> l
     before: defaultdict[int, list[Entry]] = defaultdict(list)
 
     for span, tool in runs:
-        failed = span.error is not None or None
+        failed = span.failed or None
         called = _claim(unclaimed[span.trace_id, tool.name], entries, span, tool)
         if called is None and tool.call_id:  # Approved or resumed in a later trace.
             waiting = [calls for (_, name), calls in unclaimed.items() if name == tool.name][-_PARALLEL:]
@@ -35,7 +35,7 @@ def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> l
         if called in results:
             if failed:
                 result = entries[results[called]]
-                content = result.message.content or span.error
+                content = result.message.content or tool.result or span.error or ""
                 result.message = result.message.model_copy(update={"is_error": True, "content": content})
             continue
         place = bisect.bisect(times, span.start)

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from afterword.core.conversation import Message
+from afterword.core.tool_failure import find_tool_failures, has_failed
+from benchmarks.tool_failures import measure
+
+
+def failed(content, flag=None):
+    return has_failed(Message(role="tool", content=content, is_error=flag))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Error: no such user",
+        "  ERROR 503: try later",
+        "Error executing tool search: timed out",
+        'Traceback (most recent call last):\n  File "a.py"',
+        "requests.exceptions.ConnectionError: refused",
+        "KeyError('id')",
+        "fatal: not a git repository",
+        "bash: pyton: command not found",
+        "An error occurred while running the tool.",
+        "404 Not Found",
+        '"Error: quoted"',
+        "{'error': 'written by str()'}",
+        {"error": "No such order"},
+        {"order_id": 7, "error": {"code": 404}},
+        {"Success": False},
+        {"status": "ERROR", "message": "No"},
+        {"status": "failed", "reason": "Card declined"},
+        {"isError": True, "content": []},
+        {"result": "Error: wrapped"},
+        {"statusCode": 500, "message": "Oops"},
+        {"data": None, "errors": [{"message": "No access", "path": ["user"]}]},
+        {"exit_code": 2, "stdout": "", "stderr": "No rule to make target"},
+    ],
+)
+def test_a_failure(content):
+    assert failed(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "No errors found.",
+        "Error rate: 0.2%",
+        "Error: none",
+        "Error: 0.003",
+        "Error handling in Python: a guide",
+        "Error 404 means that a page is missing.",
+        "Failed payments this week: 3",
+        "The log says Error: disk full",
+        "ERROR: disk full\nINFO: retrying\nINFO: done",
+        "No results found",
+        *({"error": nothing, "rows": 3} for nothing in (None, "", False, 0, {}, [], "None", {"code": 0})),
+        {"error": 0.02, "estimate": 4.1},
+        {"isError": False, "content": [{"type": "text", "text": "Error: is what the file says"}]},
+        {"success": True, "error": "The last sync was late"},
+        {"payment_id": "p1", "status": "failed"},
+        {"job": 7, "name": "backup", "status": "failed", "error": "Out of memory"},
+        {"time": "09:00", "level": "error", "service": "api", "error": "Timeout"},
+        {"errors": [{"line": 3, "message": "Unused import"}]},
+        {"url": "https://example.com/gone", "status": 404},
+        {"exit_code": 1, "stdout": "", "stderr": ""},
+        {"message": "Your parcel must be collected by Friday"},
+        [{"error": "one of the search's hits"}],
+    ],
+)
+def test_no_failure(content):
+    assert not failed(content)
+
+
+def test_the_formats_flag_decides_either_way():
+    assert failed("All fine", True)
+    assert not failed("Error: no", False)
+
+
+def test_an_exempt_tool_does_not_count():
+    messages = [Message(role="tool", name=name, content="Error: no") for name in ("search", "pay")]
+    assert [(f.message, f.tool) for f in find_tool_failures(messages, ["search"])] == [(1, "pay")]
+
+
+def test_labelled_results_reach_the_promised_precision_and_recall(shared):
+    found, false_alarms, missed = measure(shared / "data/conversations/tool_results.jsonl")
+    assert found / (found + false_alarms) >= 0.98
+    assert found / (found + missed) >= 0.90
+
+
+keys = st.sampled_from(["error", "errors", "status", "result", "message", "ok", "exit_code", "type"])
+values = st.recursive(
+    st.none() | st.floats() | st.text(), lambda v: st.lists(v) | st.dictionaries(keys, v), max_leaves=6
+)
+
+
+@given(values)
+def test_any_result_gets_the_same_answer_as_json_and_as_a_json_string(value):
+    assert failed(json.dumps(value)) is failed(json.dumps(json.dumps(value)))
+
+
+@pytest.mark.parametrize("opening", ['{"result":', "{'result':"])
+def test_deep_nesting_is_no_failure(opening):
+    assert not failed(opening * 1500 + "1" + "}" * 1500)

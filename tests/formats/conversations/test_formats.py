@@ -1,0 +1,160 @@
+import asyncio
+import json
+from datetime import UTC, datetime
+
+import pytest
+from pydantic_ai import Agent, ModelRetry
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
+
+from afterword.core.errors import InputError, TooLargeError
+from afterword.formats.conversations import conversations_in, to_conversation
+from tests.formats.conversations import samples
+from tests.formats.conversations.reading import lines, only, read
+
+HELLO = {"role": "user", "content": "Hello"}
+
+
+def refusal(body):
+    with pytest.raises(InputError) as caught:
+        conversations_in(body)
+    return caught.value
+
+
+@pytest.mark.parametrize("name", samples.FLAGGED)
+def test_a_formats_error_flag_survives(name):
+    conversation = only(samples.FLAGGED[name])
+    assert lines(conversation) == samples.LINES
+    assert json.loads(conversation.messages[2].tool_calls[0].function.arguments) == samples.ARGUMENTS
+    assert to_conversation(samples.FLAGGED[name]) == conversation
+    assert not conversation.system
+
+
+@pytest.mark.parametrize("name", samples.UNFLAGGED)
+def test_a_format_without_a_flag_keeps_its_error_object(name):
+    expected = [line.replace(samples.NONE, json.dumps({"error": samples.NONE})) for line in samples.LINES]
+    assert lines(only(samples.UNFLAGGED[name])) == expected
+
+
+def test_a_real_pydantic_ai_history():
+    def find(number: int):
+        raise ModelRetry(samples.NONE)
+
+    replies = [ToolCallPart("find", samples.ARGUMENTS), TextPart(samples.SORRY)]
+    model = FunctionModel(lambda *_: ModelResponse([replies.pop(0)]))
+    result = asyncio.run(Agent(model, instructions=samples.RULES, tools=[find]).run(samples.ASK))
+    assert lines(only(result.all_messages_json())) == samples.LINES
+
+
+def test_an_adk_session_keeps_its_speakers_and_dates_and_drops_fragments():
+    conversation = only(samples.ADK)
+    assert [(m.role, m.name) for m in conversation.messages] == [
+        ("user", None),
+        ("assistant", "orders"),
+        ("tool", "find"),
+        ("assistant", "orders"),
+    ]
+    assert (conversation.id, conversation.user_id) == ("s1", "u-9")
+    assert conversation.completed_at == datetime.fromtimestamp(1_700_000_060, UTC)
+
+
+def test_chatgpts_export_is_read_along_the_branch_last_seen():
+    conversation = only([samples.CHATGPT])
+    assert lines(conversation) == samples.LINES[1:]
+    assert (conversation.id, conversation.completed_at.year) == ("g1", 2023)
+
+
+def test_a_chatgpt_tree_with_a_loop_is_refused():
+    assert "no unbroken path" in str(refusal({"current_node": "a", "mapping": {"a": {"parent": "a"}}}))
+
+
+def test_a_langfuse_trace_takes_its_failure_from_the_tools_level():
+    conversation = only({"data": [samples.LANGFUSE]})
+    assert (conversation.id, lines(conversation)) == ("s1", samples.LINES)
+
+
+@pytest.mark.parametrize(
+    ("part", "marker"),
+    [
+        ({"type": "image_url", "image_url": {"url": "data:..."}}, "[image]"),
+        ({"type": "document", "source": {}}, "[file]"),
+        ({"inlineData": {"mimeType": "audio/wav", "data": "..."}}, "[audio]"),
+        ({"type": "blob", "modality": "video", "content": "..."}, "[video]"),
+        ({"type": "hologram"}, "[hologram]"),
+    ],
+)
+def test_other_parts_leave_a_marker(part, marker):
+    assert lines(only([{"role": "user", "content": [{"type": "text", "text": "See"}, part]}])) == [
+        f"user: See\n{marker}"
+    ]
+
+
+def test_a_tool_result_that_is_a_list_stays_data():
+    rows = [{"type": "file", "name": "a.txt", "url": "x"}, {"type": "function", "name": "main"}]
+    assert json.loads(only([{"role": "tool", "content": rows}]).messages[0].content) == rows
+
+
+def test_an_unknown_tool_part_is_refused_rather_than_marked():
+    error = refusal([{"role": "user", "content": [{"type": "tool_outcome", "bad": True}]}])
+    assert str(error).startswith("messages[0].content[0]: should be a tool call or result")
+
+
+def test_an_unknown_shape_says_what_was_seen_and_what_is_accepted():
+    _, [error] = read({"dialog": [], "score": 1})
+    assert "'dialog', 'score'" in str(error)
+    assert "Anthropic" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("body", "place"),
+    [
+        ({"messages": [HELLO, {"role": "narrator", "content": "x"}]}, "messages[1].role"),
+        ({"messages": [{"content": "x"}]}, "messages[0].role"),
+        ({"messages": []}, "messages"),
+        ({"messages": "Hello"}, "messages"),
+        ({"id": "c"}, "messages"),
+        ({"messages": [HELLO], "status": "done"}, "status"),
+        ({"conversations": []}, "conversations"),
+        ({"conversations": [{"messages": [HELLO]}, {"messages": [7]}]}, "conversations[1].messages[0]"),
+    ],
+)
+def test_an_error_names_its_field(body, place):
+    assert [problem.place for problem in refusal(body).problems] == [place]
+
+
+def test_a_batch_is_told_from_a_sharegpt_conversation():
+    sharegpt = samples.UNFLAGGED["sharegpt"]
+    assert len(conversations_in(sharegpt)) == 1
+    assert len(conversations_in({"conversations": [sharegpt, [HELLO], samples.ADK]})) == 3
+
+
+def test_a_batch_holds_at_most_a_thousand():
+    assert len(conversations_in({"conversations": [[HELLO]] * 1000})) == 1000
+    assert isinstance(refusal({"conversations": [[HELLO]] * 1001}), TooLargeError)
+
+
+def test_the_size_limit_counts_bytes_of_each_conversation():
+    def saying(text):
+        return [{"role": "user", "content": text}]
+
+    assert isinstance(refusal(saying("é" * 10_000_001)), TooLargeError)
+    assert len(conversations_in({"conversations": [saying("e" * 15_000_000)] * 2})) == 2
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"messages": [{"role": "SECRET", "content": "user"}]},
+        {"messages": [{"role": "user", "content": [{"type": "SECRET call"}]}]},
+        {"SECRET": 1},
+    ],
+)
+def test_an_error_quotes_nothing_of_an_incognito_conversation(fields):
+    assert "secret" in str(refusal(fields)).lower()
+    assert "secret" not in str(refusal({"conversations": [{"incognito": True, **fields}]})).lower()
+
+
+def test_switches_survive_in_any_format():
+    assert only({**samples.FLAGGED["anthropic"], "incognito": True}).incognito
+    assert only({"conversation": {"messages": [HELLO], "incognito": True}}).incognito
+    assert only({"messages": [HELLO], "system": True}).system
