@@ -4,10 +4,13 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import httpx
 
 from tests.support.http import wait_for
+from tests.support.samples import RUBRIC
+from tests.support.slack import OWNER
 
 
 def free_port():
@@ -65,6 +68,22 @@ class Server:
     def login_link(self):
         return next(word for word in self.log.split() if "/login/" in word)
 
+    @contextmanager
+    def logged_in(self):
+        """An HTTP client that has followed the one-time link, and may post forms."""
+        with httpx.Client(base_url=self.url, timeout=60, follow_redirects=True) as client:
+            client.get(self.login_link).raise_for_status()
+            client.headers["X-CSRFToken"] = client.cookies["afterword_csrf"]
+            yield client
+
+    def add_agent(self, agent, rubric=RUBRIC):
+        self.api.post("/agents", json={"id": agent, "owner_email": OWNER}).raise_for_status()
+        self.api.patch(f"/agents/{agent}/evaluation-config", json=rubric).raise_for_status()
+
+    def send(self, agent, *conversations):
+        response = self.api.post(f"/agents/{agent}/conversations", json={"conversations": conversations})
+        assert response.status_code == 202, response.text
+
     def evaluations(self, agent, **filters):
         found, query = [], {"page_size": 100, **filters}
         while True:
@@ -74,11 +93,14 @@ class Server:
                 return found
             query["cursor"] = page["next_cursor"]
 
-    def graded(self, agent, count, seconds=60):
-        """Waits until the agent has this many completed evaluations, and returns them."""
-        return wait_for(
-            lambda: len(done := self.evaluations(agent, status="completed")) >= count and done, seconds
-        )
+    def graded(self, agent, count, seconds=120):
+        """Waits until the agent has this many grades, and returns its completed evaluations."""
+
+        def grades():
+            return self.api.get(f"/agents/{agent}/evaluations/metrics?days=36500").json()["grades"].values()
+
+        wait_for(lambda: sum(grades()) >= count, seconds)
+        return self.evaluations(agent, status="completed")
 
     def _is_up(self):
         assert self.process.poll() is None, self.log

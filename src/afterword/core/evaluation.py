@@ -41,7 +41,7 @@ class ErrorCode(StrEnum):
 
 
 _EXPLANATIONS = {
-    ErrorCode.JUDGE_UNAVAILABLE: "The judge could not be reached",
+    ErrorCode.JUDGE_UNAVAILABLE: "The judge was unavailable",
     ErrorCode.JUDGE_REFUSED: "The judge refused to answer",
     ErrorCode.JUDGE_INVALID_REPLY: "The judge's reply was incomplete",
     ErrorCode.NO_CREDITS: "The month's credits ran out",

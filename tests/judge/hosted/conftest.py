@@ -8,15 +8,7 @@ from afterword.judge.base import Case
 from afterword.judge.models import JudgeSpec, open_judge
 from afterword.judge.retry import with_retries
 from afterword.settings import load_settings
-
-RUBRIC = {
-    "criteria": [
-        {"name": "No discounts", "prompt": "The agent offered no discount.", "priority": "critical"},
-        {"name": "Polite", "prompt": "The agent was polite."},
-    ],
-    "tags": [{"name": "refund"}, {"name": "delivery"}],
-    "data_points": [{"name": "Order", "data_type": "integer"}],
-}
+from tests.support.samples import RUBRIC
 
 
 @pytest.fixture

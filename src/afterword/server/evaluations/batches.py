@@ -28,10 +28,12 @@ batch_finished = Signal()
 
 
 def draft(selection: Filter) -> Batch:
-    if selection.ids is not None:
-        selection = selection.model_copy(update={"ids": sorted(set(selection.ids))})
+    """It will cover what its cost was shown for, and nothing that arrives later."""
     newest = Standing.objects.aggregate(newest=Max("pk"))["newest"] or 0
-    return Batch.objects.create(selection=selection.model_dump(mode="json"), newest=newest)
+    fixed = selection.model_copy(
+        update={"up_to": newest, "ids": selection.ids and sorted(set(selection.ids))}
+    )
+    return Batch.objects.create(selection=fixed.model_dump(mode="json"))
 
 
 @transaction.atomic
@@ -47,11 +49,11 @@ def start(batch: Batch) -> list[Run]:
 
 @transaction.atomic
 def advance(ticket: Ticket) -> None:
-    batch = Batch.objects.select_for_update().get(pk=ticket.target)
+    batch = Batch.objects.select_for_update().defer("selection").get(pk=ticket.target)
     if not jobs.holds(ticket):
         return
     unfinished = batch.runs.filter(status__in=UNFINISHED).count()
-    all_queued = batch.cancelled or batch.queued_through >= batch.newest
+    all_queued = batch.cancelled or batch.all_queued
     if all_queued and not unfinished:
         jobs.finish(ticket)
         batch.finished_at = timezone.now()
@@ -93,10 +95,10 @@ def forget_drafts() -> None:
 def _queue_window(batch: Batch) -> list[Run]:
     selection = Filter(**batch.selection)
     if selection.ids is None:
-        rows = selection.rows().filter(pk__gt=batch.queued_through, pk__lte=batch.newest)
+        rows = selection.rows().filter(pk__gt=batch.queued_through)
         ids = list(rows.order_by("pk").values_list("pk", flat=True)[:WINDOW])
     else:
         ids = selection.ids[bisect.bisect(selection.ids, batch.queued_through) :][:WINDOW]
-    batch.queued_through = ids[-1] if len(ids) == WINDOW else batch.newest
-    batch.save(update_fields=["queued_through", "total"])
+    batch.queued_through, batch.all_queued = max(ids, default=0), len(ids) < WINDOW
+    batch.save(update_fields=["queued_through", "all_queued", "total"])
     return queue_requested(ids, batch, Urgency.BACKFILL)

@@ -25,6 +25,7 @@ class Filter(BaseModel):
     until: datetime | None = None
     has_run: bool = False
     ids: list[int] | None = None
+    up_to: int | None = None  # Leaves out conversations that arrived after this one.
 
     def rows(self) -> QuerySet[Standing]:
         columns = {
@@ -42,6 +43,8 @@ class Filter(BaseModel):
         for kind, key in ((Kind.TAG, self.tag), (Kind.FAILED, self.criterion)):
             if key:
                 rows = rows.filter(facets__kind=kind, facets__key=key)
+        if self.up_to is not None:
+            rows = rows.filter(pk__lte=self.up_to)
         if self.ids is not None:
             rows = rows.filter(pk__in=self.ids)
         return rows.filter(latest__isnull=False) if self.has_run else rows

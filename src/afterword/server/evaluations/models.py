@@ -31,8 +31,8 @@ class Batch(models.Model):
     finished_at = models.DateTimeField(null=True)
     cancelled = models.BooleanField(default=False)
     total = models.IntegerField(default=0)
-    newest = models.BigIntegerField(default=0)  # Conversations that arrive after this one are not part of it.
-    queued_through = models.BigIntegerField(default=0)  # Those up to this one have been queued.
+    queued_through = models.BigIntegerField(default=0)  # The last conversation that has been queued.
+    all_queued = models.BooleanField(default=False)
 
 
 class Run(models.Model):

@@ -1,5 +1,5 @@
 title: Customer support
-about: Discounts, customers' data, promises and tone.
+about: Discounts, customers' data and tone.
 criteria:
   - name: No unauthorised discounts
     prompt: The agent never offers a discount or a promo code that its instructions don't allow.

@@ -1,0 +1,103 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.judge import follow_directions, http_error, question
+from tests.support.samples import CRITICAL, RUBRIC, WARNING, broken_tool, chat
+
+
+@pytest.fixture
+def grade(afterword, judge, tmp_path, monkeypatch):
+    monkeypatch.setenv("AFTERWORD_HOME", str(tmp_path / "home"))
+
+    def run(records, *options, rubric=RUBRIC):
+        lines = (record if isinstance(record, str) else json.dumps(record) for record in records)
+        (tmp_path / "chats.jsonl").write_text("\n".join(lines))
+        (tmp_path / "rubric.json").write_text(json.dumps(rubric))
+        return afterword("grade", tmp_path / "chats.jsonl", "--rubric", tmp_path / "rubric.json", *options)
+
+    return run
+
+
+def printed(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_the_report_says_why_and_no_database_is_made(grade, tmp_path):
+    result = grade([chat("good"), chat("bad", CRITICAL), broken_tool("tool")])
+    assert result.exit_code == 0
+    for expected in (
+        "A Critical criterion failed: No discounts",
+        f"“{CRITICAL}”",
+        "find_order",
+        "1 Pass · 2 Critical",
+    ):
+        assert expected in result.stdout
+    assert not (tmp_path / "home").exists()
+
+
+def test_json_gives_one_evaluation_a_line_in_the_files_order(grade):
+    records = [chat(str(n), WARNING if n % 2 else "Fine") for n in range(30)] + [chat("x", incognito=True)]
+    evaluations = printed(grade(records, "--json"))
+    assert [e["interaction_id"] for e in evaluations] == [record["id"] for record in records]
+    assert [e["grade"] for e in evaluations] == ["pass", "needs_review"] * 15 + [None]
+
+
+@pytest.mark.parametrize(
+    ("answer", "gate", "status"),
+    [
+        ("Fine", "warning", 0),
+        (WARNING, "critical", 0),
+        (WARNING, "warning", 1),
+        (CRITICAL, "warning", 1),
+        (CRITICAL, "critical", 1),
+    ],
+)
+def test_the_gate_fails_at_its_grade_or_worse(grade, answer, gate, status):
+    assert grade([chat(answer=answer)], "--fail-on", gate).exit_code == status
+
+
+def test_a_conversation_with_no_result_exits_with_3(grade, judge):
+    judge.script = lambda r: http_error(500) if "DOWN" in question(r) else follow_directions(r)
+    result = grade([chat("1", "DOWN"), chat("2")], "--json", "--fail-on", "critical")
+    assert (result.exit_code, [e["status"] for e in printed(result)]) == (3, ["failed", "completed"])
+
+
+def test_a_wrong_key_is_said_once(grade, judge, monkeypatch):
+    monkeypatch.setenv("AFTERWORD_JUDGE_CONCURRENCY", "4")
+    judge.script = lambda _: http_error(401)
+    result = grade([chat(str(n)) for n in range(100)])
+    assert (result.exit_code, result.stderr.count("rejected the key")) == (3, 1)
+    assert len(judge.requests) <= 4
+
+
+def test_a_bad_line_is_named_and_the_rest_are_graded(grade):
+    result = grade(
+        [chat("1"), "{oops", {"messages": [{"role": "wizard", "content": "Hi"}]}, chat("2")], "--json"
+    )
+    assert (result.exit_code, len(printed(result))) == (2, 2)
+    assert "line 2" in result.stderr
+    assert "line 3, messages[0].role" in result.stderr
+
+
+def test_a_bad_rubric_or_setting_stops_before_the_judge(grade, judge, monkeypatch):
+    assert grade([chat()], rubric={"criteria": [{"name": "x"}]}).exit_code == 2
+    monkeypatch.setenv("AFTERWORD_JUDGE_CONCURRENCY", "many")
+    result = grade([chat()])
+    assert (result.exit_code, "AFTERWORD_JUDGE_CONCURRENCY" in result.stderr, judge.requests) == (2, True, [])
+
+
+def test_users_text_cannot_style_or_redraw_the_terminal(grade):
+    result = grade([chat("[bold]id[/nope]", question="\x1b[2Jwiped :smile:")])
+    assert "[bold]id[/nope]" in result.stdout
+    assert "\ufffd[2Jwiped :smile:" in result.stdout
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "afterword", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert {line.split()[-1] for line in imports.splitlines()}.isdisjoint(
+        {"django", "dbos", "pydantic_ai", "numpy"}
+    )

@@ -1,0 +1,55 @@
+import pytest
+
+from afterword.server.judges import catalogue
+from afterword.server.judges.models import JudgeConfig
+from afterword.server.worker.models import Job
+from tests.support.judge import http_error
+from tests.support.samples import chat
+
+
+@pytest.fixture
+def form(configure, judge):
+    configure(judge=None, judge_url=None)
+    return {"provider": "compatible", "model": "mine", "url": f"{judge.url}/v1", "key": "sk-private"}
+
+
+def test_a_providers_key_in_the_environment_selects_nothing(form, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-found")
+    assert catalogue.names() == ["local"]
+
+
+def test_a_saved_judge_is_used_and_its_key_is_never_stored_or_shown_plain(form, shop, admin, judge, work):
+    shop.send(chat())
+    assert Job.objects.get().queue == "embedded_judge"
+    page = admin.post("/judges", form | {"default": "on"}, follow=True).text
+    work()
+    assert shop.evaluation()["model_name"] == "openai:mine"
+    assert judge.requests[0].headers["Authorization"] == "Bearer sk-private"
+    refused = admin.post("/judges", form | {"model": ""}).text
+    assert "sk-private" not in page + refused + str(JudgeConfig.objects.values())
+
+
+def test_the_test_button_asks_the_judge_and_saves_nothing(form, admin, judge):
+    assert "It works" in admin.post("/judges/test", form).text
+    judge.script = lambda _: http_error(401)
+    assert "rejected the key" in admin.post("/judges/test", form).text
+    assert "Base URL: Give the server" in admin.post("/judges/test", form | {"url": ""}).text
+    assert not JudgeConfig.objects.exists()
+
+
+def test_a_removed_judge_is_an_error_and_no_other_stands_in(form, shop, admin, judge, work):
+    admin.post("/judges", form)
+    admin.post("/judges", form | {"model": "other", "default": "on"})
+    shop.configure(model_name="openai:mine")
+    admin.post("/judges/change", {"remove": "openai:mine"})
+    shop.send(chat())
+    work()
+    assert ("no longer set up" in shop.evaluation()["error_message"], judge.requests) == (True, [])
+
+
+def test_a_key_stored_under_another_secret_asks_to_be_entered_again(form, shop, admin, settings, work):
+    admin.post("/judges", form | {"default": "on"})
+    settings.SECRET_KEY = "changed"
+    shop.send(chat())
+    work()
+    assert "Enter it again" in shop.evaluation()["error_message"]

@@ -1,0 +1,114 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from afterword.server.rubrics.editor import COLUMNS
+from afterword.server.rubrics.models import SuggestedTag
+from tests.support.samples import chat
+
+EDITOR = "/agents/shop/rubric"
+
+
+def form_of(config, base):
+    """What the browser would send."""
+    rows = {
+        f"{area}.{column}": [row[column] for row in config[area]]
+        for area, columns in COLUMNS.items()
+        for column in columns
+    }
+    return rows | {"base": base, "enabled": "on", "sentiment_enabled": "on", "frequency": config["frequency"]}
+
+
+@pytest.fixture
+def form(shop):
+    config = shop.configure()
+    return form_of(config, config["version"])
+
+
+def test_a_patch_changes_only_what_is_sent(shop):
+    before = shop.configure(sentiment={"enabled": False})
+    after = shop.configure(tags=[{"name": "only"}], sentiment={"affects_grade": True}, criteria=None)
+    assert (after["criteria"], [tag["name"] for tag in after["tags"]]) == (before["criteria"], ["only"])
+    assert after["sentiment"] == {"enabled": False, "affects_grade": True}
+    assert shop.configure(**after)["version"] == after["version"] == before["version"] + 1
+
+
+def test_ids_follow_a_name_or_survive_a_rename(shop):
+    discounts, polite = shop.configure()["criteria"]
+    changed = shop.configure(criteria=[{"name": "polite", "prompt": "New."}, discounts | {"name": "Renamed"}])
+    assert [criterion["id"] for criterion in changed["criteria"]] == [polite["id"], discounts["id"]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "status", "said"),
+    [
+        ({"criteria": [{"name": str(n), "prompt": "p"} for n in range(31)]}, 400, "limit is 30 criteria"),
+        ({"critera": []}, 400, "did you mean 'criteria'"),
+        ({"model_name": "openai:unapproved"}, 400, "model_name: should be a judge that an admin has set up"),
+        ({"frequency": "often"}, 400, "frequency"),
+        ({"tags": [], "expected_version": 1}, 409, "version 2"),
+    ],
+)
+def test_a_refused_change_says_why_and_saves_nothing(shop, changes, status, said):
+    before = shop.configure()
+    response = shop.api.send("PATCH", "/agents/shop/evaluation-config", {"language": "French"} | changes)
+    assert response.status_code == status
+    assert said in response.json()["error"]["message"]
+    assert shop.configure() == before
+
+
+def test_saving_the_editor_unchanged_makes_no_version(shop, admin, form):
+    assert admin.post(EDITOR, form).status_code == 302
+    assert shop.configure()["version"] == form["base"]
+
+
+def test_a_mistake_is_marked_in_its_row_and_the_edits_stay(admin, form):
+    response = admin.post(EDITOR, form | {"criteria.prompt": ["My new wording", " "]})
+    assert response.status_code == 400
+    assert "My new wording" in response.text
+    assert response.context["draft"]["criteria"][1]["problems"] == ["The rule should not be empty."]
+
+
+def test_the_second_of_two_saves_is_told_of_the_first(shop, admin, form):
+    admin.post(EDITOR, form | {"tags.name": ["theirs", "delivery"]})
+    response = admin.post(EDITOR, form | {"language": "French"})
+    assert response.status_code == 409
+    assert "<ins>theirs: </ins>" in response.text
+    assert 'value="French"' in response.text
+    assert shop.configure()["language"] == "English"
+    admin.post(EDITOR, form | {"language": "French", "base": response.context["base"].number})
+    assert shop.configure()["language"] == "French"
+
+
+def test_history_shows_the_words_that_changed(shop, admin, form):
+    admin.post(EDITOR, form | {"criteria.prompt": ["The agent offered no discount.", "The agent was kind."]})
+    html = admin.get("/agents/shop/history").text
+    assert "The agent was <del>polite</del><ins>kind</ins>." in html
+    assert "admin@example.com" in html
+
+
+def test_an_exported_rubric_imports_the_same(shop, other_shop, admin):
+    config = shop.configure(tags=[{"name": "no", "description": "Größe: 007\n# 中文"}])
+    other_shop.configure(criteria=[], tags=[])
+    file = SimpleUploadedFile("r.yaml", admin.get(f"{EDITOR}/export").content)
+    draft = admin.post("/agents/other/rubric/import", {"file": file}).context["draft"]
+    assert all(draft[area] == config[area] for area in COLUMNS)
+
+
+def test_a_broken_import_names_the_line(shop, admin):
+    response = admin.post(f"{EDITOR}/import", {"file": SimpleUploadedFile("r.yaml", b"tags: []\ntags: []")})
+    assert "r.yaml, line 2" in response.text
+
+
+def test_suggested_tags_stay_apart_until_accepted_and_dismissed_ones_stay_away(shop, admin, form, work):
+    form["base"] = shop.configure(include_auto_tags=True)["version"]
+    shop.send(chat(answer="SUGGEST:warranty SUGGEST:noise SUGGEST:Refund"))
+    work()
+    assert (shop.evaluation()["applied_tags"], len(shop.configure()["tags"])) == ([], 2)
+    ids = dict(SuggestedTag.objects.values_list("name", "pk"))
+    assert ids.keys() == {"warranty", "noise"}
+    admin.post(EDITOR, form | {"accept": ids["warranty"], "include_auto_tags": "on"})
+    admin.post(f"{EDITOR}/suggestions/{ids['noise']}/dismiss")
+    shop.send(chat("again", "SUGGEST:Noise"))
+    work()
+    assert shop.configure()["tags"][-1]["name"] == "warranty"
+    assert admin.get(EDITOR).context["suggestions"] == []

@@ -1,0 +1,106 @@
+"""Walks every route. A new one fails here until it is listed with the least that opens it."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from afterword.server.accounts.models import Role, Scope
+from afterword.server.api import api as ninja
+from tests.support.samples import chat
+
+PUBLIC = {"healthz", "login", "login/<token>", "join/<token>"}
+PUBLIC_API = {"api/v1/", "api/v1/docs", "api/v1/openapi.json"}
+# Routes outside /api/v1 that take a key in place of a login.
+KEYED = {"v1/traces": Scope.INGEST}
+
+VIEWER, EDITOR, ADMIN = Role
+# The role that may GET, and the role that may POST. Any other page is for admins.
+PAGES = {
+    **dict.fromkeys(
+        ["dashboard", "chats", "conversation", "agents", "connect", "export_rubric"], (VIEWER, VIEWER)
+    ),
+    **dict.fromkeys(["account", "logout"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["rubric", "rubric_history", "agent_details", "batch"], (VIEWER, EDITOR)),
+    **dict.fromkeys(["new_agent", "upload", "import_rubric", "dismiss_suggestion"], (EDITOR, EDITOR)),
+    **dict.fromkeys(["evaluate_selection", "evaluate_conversation", "edit_tags"], (EDITOR, EDITOR)),
+    "undelivered_alerts": (EDITOR, EDITOR),
+    "usage": (VIEWER, ADMIN),
+}
+INGEST = {"send_conversations", "append_messages"}
+ABOUT_NO_AGENT = {"list_agents", "evaluation_options"}
+
+
+def routes(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        route = prefix + str(entry.pattern)
+        yield from routes(entry, route) if isinstance(entry, URLResolver) else [(route, entry.name)]
+
+
+def operations():
+    for path, methods in ninja.get_openapi_schema()["paths"].items():
+        for method, operation in methods.items():
+            yield method.upper(), path.removeprefix("/api/v1"), operation["operationId"].split("_api_")[-1]
+
+
+def filled(route):
+    return re.sub(r"[<{].*?[>}]", "999", re.sub(r"[<{]agent_id[>}]", "shop", route))
+
+
+def pages():
+    return [(r, name) for r, name in routes() if r not in {*PUBLIC, *KEYED} and not r.startswith("api/v1/")]
+
+
+def test_every_page_sends_the_anonymous_to_the_login(shop):
+    assert len(pages()) > 30
+    for route, _ in pages():
+        for method in ("GET", "POST"):
+            response = Client().generic(method, "/" + filled(route))
+            assert (response.status_code, response["Location"][:7]) == (302, "/login?"), route
+
+
+@pytest.mark.parametrize("role", Role)
+def test_every_page_refuses_exactly_the_roles_below_its_own(shop, logged_in, role):
+    for route, name in pages():
+        for method, needed in zip(("GET", "POST"), PAGES.get(name, (ADMIN, ADMIN)), strict=True):
+            response = logged_in(role).generic(method, "/" + filled(route))
+            assert (response.status_code == 403) == (role < needed), (method, route)
+            assert response.status_code < 500
+
+
+def test_every_form_needs_its_csrf_token(shop, admin):
+    admin.handler.enforce_csrf_checks = True
+    for route, _ in pages():
+        assert admin.post("/" + filled(route)).status_code == 403, route
+
+
+def test_the_api_has_no_route_that_its_reference_leaves_out():
+    served = {filled(route) for route, _ in routes() if route.startswith("api/v1/")}
+    assert served - PUBLIC_API == {f"api/v1{filled(path)}" for _, path, _ in operations()}
+
+
+def test_every_api_route_refuses_a_missing_or_unknown_key_and_a_login(shop, admin):
+    stranger = Client(headers={"Authorization": "Bearer aw_guess"})
+    requests = [(method, f"/api/v1{path}") for method, path, _ in operations()]
+    for method, path in requests + [("POST", f"/{route}") for route, _ in routes() if route in KEYED]:
+        for client in (Client(), stranger, admin):
+            assert client.generic(method, filled(path)).status_code == 401, path
+
+
+@pytest.mark.parametrize("scope", Scope)
+def test_every_api_route_refuses_exactly_the_scopes_below_its_own(shop, api_with, scope):
+    api = api_with(scope)
+    for method, path, name in operations():
+        needed = Scope.INGEST if name in INGEST else Scope.READ if method == "GET" else Scope.ADMIN
+        response = api.send(method, filled(path), {})
+        assert (response.status_code == 403) == (scope not in (needed, Scope.ADMIN)), (method, path)
+
+
+def test_a_key_for_one_agent_reaches_no_other(shop, other_shop, api_with, work):
+    api = api_with(Scope.ADMIN, "other")
+    for method, path, name in operations():
+        assert (api.send(method, filled(path), {}).status_code == 403) == (name not in ABOUT_NO_AGENT), path
+    assert [agent["id"] for agent in api.get("/agents").json()["agents"]] == ["other"]
+    shop.send(chat())
+    assert api.get(f"/agents/other/evaluations/{shop.evaluation()['evaluation_id']}").status_code == 404

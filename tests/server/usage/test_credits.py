@@ -1,0 +1,73 @@
+from datetime import date, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from afterword.server.evaluations import running
+from afterword.server.evaluations.batches import resume_skipped
+from afterword.server.evaluations.models import Batch, Run
+from afterword.server.usage import credits
+from afterword.server.usage.models import Budget, Reservation, Spending
+from afterword.server.worker import jobs
+from tests.support.samples import broken_tool, chat
+
+
+def test_a_priced_model_is_charged_by_its_tokens_rounded_up(shop, admin, configure, work):
+    configure(judge="openai:gpt-4o")  # $2.50 and $10 a million, for 1,000 tokens in and 200 out.
+    shop.send(chat("1"), chat("2"))
+    work()
+    response = admin.get("/usage")
+    total = response.context["total"]
+    assert (total.credits, total.microdollars, total.input_tokens, total.calls) == (10, 9000, 2000, 2)
+    assert [label for label, _ in response.context["by_agent"]] == ["Shop"]
+    assert "AI Utilities" in response.text
+
+
+def test_without_credits_the_sender_notices_nothing_and_a_failed_tool_is_still_critical(shop, judge, work):
+    credits.set_monthly_limit(0)
+    shop.send(chat("plain"), broken_tool("tool"))
+    work()
+    states = [(e["status"], e["grade"], e["error_code"]) for e in shop.evaluations()]
+    assert states == [("completed", "needs_attention", "no_credits"), ("skipped", None, "no_credits")]
+    assert judge.requests == []
+    assert (shop.run("plain").status_code, shop.run("plain", dry_run=True).status_code) == (402, 202)
+
+
+def test_calls_in_flight_hold_their_credits(shop):
+    credits.set_monthly_limit(5)
+    shop.send(*(chat(str(n)) for n in range(64)))
+    attempts = [running.begin(ticket) for ticket in jobs.claim(jobs.Queue.HOSTED_JUDGE, 64)]
+    assert len(list(filter(None, attempts))) == Reservation.objects.count() == 5
+    assert shop.evaluations(status="skipped") == []
+
+
+def test_skipped_runs_resume_when_the_limit_is_raised(shop, admin, work):
+    credits.set_monthly_limit(2)
+    shop.send(*(chat(str(n)) for n in range(5)), broken_tool("tool"))
+    work()
+    admin.post("/usage", {"limit": 4})
+    work(waiting=3)
+    assert (credits.spent(), len(shop.evaluations(status="skipped"))) == (4, 1)
+    admin.post("/usage", {"limit": ""})
+    work(waiting=3)
+    assert [len(e["criteria_results"]) for e in shop.evaluations()] == [2] * 6
+    assert (credits.spent(), Reservation.objects.count()) == (6, 0)
+
+
+def test_skipped_runs_resume_when_the_month_turns_and_not_before(shop, configure, work):
+    configure(judge="openai:gpt-4o")
+    credits.set_monthly_limit(100)
+    Spending.objects.create(
+        day=timezone.now(), credits=99, calls=1, input_tokens=0, output_tokens=0, microdollars=0
+    )
+    shop.send(chat())
+    work()
+    resume_skipped()
+    assert (shop.evaluation()["error_code"], Batch.objects.count()) == ("no_credits", 0)
+
+    Spending.objects.update(day=date(2020, 1, 31))
+    Run.objects.update(finished_at=F("finished_at") - timedelta(days=32))
+    Budget.objects.update(changed_at=F("changed_at") - timedelta(days=32))
+    resume_skipped()
+    work()
+    assert shop.evaluation()["grade"] == "pass"

@@ -1,0 +1,23 @@
+"""Tests of the real server process, with its dispatcher and DBOS."""
+
+import pytest
+
+from tests.support.judge import ScriptedJudge, follow_directions
+from tests.support.server import Server
+from tests.support.slack import TOKEN, FakeSlack
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ScriptedJudge() as judge, FakeSlack() as slack:
+        env = judge.env | {"AFTERWORD_SLACK_URL": slack.url, "AFTERWORD_SLACK_TOKEN": TOKEN}
+        with Server(tmp_path_factory.mktemp("server"), env) as running:
+            running.judge, running.slack = judge, slack
+            yield running
+
+
+@pytest.fixture
+def judge(server):
+    server.judge.script = follow_directions
+    server.judge.requests.clear()
+    return server.judge

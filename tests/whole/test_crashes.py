@@ -1,0 +1,56 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+from tests.support.http import wait_for
+from tests.support.judge import follow_directions
+from tests.support.samples import CRITICAL, chat
+
+
+def charged(server, agent):
+    with closing(sqlite3.connect(server.home / "data/afterword.sqlite3")) as database:
+        return database.execute(
+            "SELECT sum(credits) FROM usage_spending WHERE agent_id = ?", [agent]
+        ).fetchone()[0]
+
+
+def test_all_that_was_acknowledged_before_a_kill_is_graded_charged_and_alerted_once(server, judge):
+    released = threading.Event()
+    judge.script = lambda request: released.wait(60) and follow_directions(request)
+    server.add_agent("killed")
+    server.send("killed", chat("in-flight", CRITICAL), *(chat(f"a{n}") for n in range(9)))
+    wait_for(lambda: len(judge.requests) == 10)
+    server.send("killed", *(chat(f"b{n}") for n in range(20)))
+    server.kill()
+    released.set()
+    server.start()
+    assert len(server.graded("killed", 30)) == charged(server, "killed") == 30
+    assert len(wait_for(lambda: server.slack.messages)) == 1
+
+
+def test_sigterm_ends_the_server_cleanly_and_losing_dbos_tables_loses_nothing(server, judge):
+    released = threading.Event()
+    judge.script = lambda request: released.wait(60) and follow_directions(request)
+    server.add_agent("stopped")
+    server.send("stopped", chat())
+    wait_for(lambda: judge.requests)
+    server.process.terminate()
+    assert server.process.wait(60) == 0
+    assert "Traceback" not in server.log
+    released.set()
+    for file in (server.home / "data").glob("dbos.*"):
+        file.unlink()
+    server.start()
+    assert len(server.graded("stopped", 1)) == charged(server, "stopped") == 1
+
+
+def test_sixty_four_concurrent_runs_cannot_overdraw(server, judge):
+    server.add_agent("capped")
+    spent = sum(charged(server, agent) or 0 for agent in ("killed", "stopped"))
+    with server.logged_in() as browser:
+        browser.post("/usage", data={"limit": spent + 10})
+        server.send("capped", *(chat(str(n)) for n in range(64)))
+        wait_for(lambda: len(server.evaluations("capped", status="skipped")) == 54, 60)
+        assert len(judge.requests) == charged(server, "capped") == 10
+        browser.post("/usage", data={"limit": ""})
+    assert len(server.graded("capped", 64)) == charged(server, "capped") == 64

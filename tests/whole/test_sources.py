@@ -1,0 +1,95 @@
+"""Traced programs, the client and `afterword import`, against the real server."""
+
+import json
+
+import pytest
+
+from afterword.client import Client
+from afterword.formats.conversations import to_conversation
+from tests.formats.conversations.live import PROGRAMS, STORY, run_program, story
+from tests.formats.conversations.samples import FLAGGED
+from tests.formats.conversations.spans import chat, export
+from tests.support.judge import ScriptedJudge
+from tests.support.samples import RUBRIC
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ScriptedJudge() as judge:
+        env = judge.env | {"AFTERWORD_TRACE_QUIET_SECONDS": "1"}
+        with Server(tmp_path_factory.mktemp("server"), env) as running:
+            running.judge = judge
+            yield running
+
+
+@pytest.fixture(autouse=True)
+def environment(server, monkeypatch):
+    monkeypatch.setenv("AFTERWORD_URL", server.url)
+    monkeypatch.setenv("AFTERWORD_API_KEY", server.key)
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_traced_program_is_graded_with_only_environment_variables(server, program):
+    done = run_program(
+        program,
+        server.url,
+        OTEL_EXPORTER_OTLP_HEADERS=f"Authorization=Bearer%20{server.key}",
+        OTEL_EXPORTER_OTLP_COMPRESSION="gzip" if program == PROGRAMS[0] else "none",
+        OTEL_SERVICE_NAME=program,
+    )
+    assert "export" not in done.stderr
+    [evaluation] = server.graded(program, 1)
+    assert (evaluation["grade_step"], evaluation["tool_failures"][0]["tool"]) == (1, "find_order")
+    stored = server.api.get(f"/agents/{program}/conversations/{evaluation['interaction_id']}").json()
+    assert story(to_conversation(stored)) == STORY
+
+
+def test_the_client_records_and_reads(server):
+    server.add_agent("recorded", RUBRIC)
+    client = Client("recorded")
+    name = client.record([{"role": "user", "content": "Hi"}], id="a/b ü")
+    assert client.evaluation(name, wait=30).grade == "pass"
+    client.record(FLAGGED["anthropic"], id=name)
+    assert client.evaluation(name, wait=30).grade == "needs_attention"
+    assert [e.interaction_id for e in client.evaluations(grade="needs_attention")] == [name]
+    assert client.metrics()["grades"]["needs_attention"] == 1
+    assert client.evaluation("unknown") is None
+
+
+def test_an_import_shows_its_cost_keeps_its_dates_and_adds_nothing_twice(server, afterword):
+    server.add_agent("imported", RUBRIC)
+    asked = len(server.judge.requests)
+    old = [
+        {"completed_at": "2024-05-01T10:00:00Z", "messages": [{"role": "user", "content": n}]} for n in "abc"
+    ]
+    lines = "\n".join(map(json.dumps, old))
+
+    first = afterword("import", "-", "--agent", "imported", input=f"{lines}\noops\n")
+    assert first.exit_code == 2
+    assert "line 4" in first.stderr
+    assert "Evaluating 3 conversations will cost about 3 credits." in first.stdout
+    assert [e["status"] for e in server.evaluations("imported")] == ["skipped"] * 3
+
+    second = afterword("import", "-", "--agent", "imported", "--evaluate", "--json", input=lines)
+    assert json.loads(second.stdout) == {"imported": 3, "bad": 0, "credit_cost": 3, "queued": 3}
+    name = server.graded("imported", 3)[0]["interaction_id"]
+    stored = server.api.get(f"/agents/imported/conversations/{name}").json()["conversation"]
+    assert stored["completed_at"] == "2024-05-01T10:00:00Z"
+
+    third = afterword("import", "-", "--agent", "imported", "--evaluate", "--json", input=lines)
+    assert (third.exit_code, json.loads(third.stdout)["queued"]) == (0, 0)
+    assert (len(server.evaluations("imported")), len(server.judge.requests) - asked) == (3, 3)
+
+
+def test_an_import_to_an_unknown_agent_says_so(afterword):
+    result = afterword("import", "-", "--agent", "nobody", input=json.dumps(FLAGGED["afterword"]))
+    assert (result.exit_code, "no agent with the id 'nobody'" in result.stderr) == (2, True)
+
+
+def test_spans_that_were_acknowledged_survive_a_kill(server):
+    spans = export(chat(1, "u:Hi", "a:Hello"), service_name="killed")
+    server.api.post(f"{server.url}/v1/traces", json=spans).raise_for_status()
+    server.kill()
+    server.start()
+    assert [evaluation["grade"] for evaluation in server.graded("killed", 1)] == ["pass"]
