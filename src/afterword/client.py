@@ -203,7 +203,8 @@ class _Recorder:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting)
-                client, size, batch = self._waiting[0][0], 0, []
+                client, size = self._waiting[0][0], 0
+                batch: list[tuple[str, bytes]] = []
                 for owner, name, body in self._waiting:
                     if batch and (
                         owner is not client or len(batch) == BATCH_SIZE or size + len(body) > BATCH_BYTES

@@ -63,7 +63,7 @@ def import_(
 
 
 def _send(client: Client, conversations: Iterable[Conversation], count: int) -> dict[str, str]:
-    states = {}
+    states: dict[str, str] = {}
     with console.progress_bar() as bar:
         task = bar.add_task("Importing", total=count)
         for batch in _batches(conversations):

@@ -22,6 +22,7 @@ FEATURES = [
     "conversations",
     "evaluations",
     "alerts",
+    "traces",
     "onboarding",
 ]
 

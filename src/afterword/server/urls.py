@@ -18,6 +18,7 @@ urlpatterns = [
             "rubrics",
             "evaluations",
             "alerts",
+            "traces",
         )
     ),
 ]

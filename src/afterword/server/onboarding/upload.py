@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError, Problem
+from afterword.formats.conversations import MappingNeededError, Question
 from afterword.server.agents.models import Agent
 from afterword.server.conversations.services import store
 from afterword.server.evaluations.models import Standing, State
@@ -20,9 +21,12 @@ class Upload:
     unread: int = 0
     problems: list[Problem] = field(default_factory=list)
     unevaluated: list[int] = field(default_factory=list)  # The rest were here, and graded, already.
+    question: Question | None = None  # About a table, of which nothing was read.
 
     def refuse(self, error: InputError) -> None:
         self.unread += 1
+        if isinstance(error, MappingNeededError):
+            self.question = error.question
         self.problems += error.problems[: PROBLEMS_SHOWN - len(self.problems)]
 
 

@@ -1,13 +1,11 @@
-from typing import IO, Any, cast
+from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from afterword.formats.conversations import read_conversations
 from afterword.server.accounts.access import person, requires
 from afterword.server.accounts.keys import create_key
 from afterword.server.accounts.models import Role, Scope
@@ -15,10 +13,7 @@ from afterword.server.agents.models import Agent
 from afterword.server.agents.schemas import NewAgent
 from afterword.server.agents.services import create_agent, find_agent
 from afterword.server.agents.views import AboutForm
-from afterword.server.evaluations import batches
-from afterword.server.evaluations.filters import Filter
 from afterword.server.onboarding.starters import starters
-from afterword.server.onboarding.upload import store_upload
 from afterword.server.rubrics.versions import change_rubric
 from afterword.server.web.environment import environment
 from afterword.server.web.forms import posted
@@ -51,33 +46,18 @@ def new_agent(request: HttpRequest) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def connect(request: HttpRequest, agent_id: str) -> HttpResponse:
-    return _connect_page(request, find_agent(agent_id))
+    return connect_page(request, find_agent(agent_id))
 
 
 @require_POST
 def snippet_key(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
-    response = _connect_page(request, agent, key=create_key(f"{agent.name} (ingest)", Scope.INGEST, agent.id))
+    response = connect_page(request, agent, key=create_key(f"{agent.name} (ingest)", Scope.INGEST, agent.id))
     request.session.pop(GUIDED, None)
     return response
 
 
-@requires(Role.EDITOR)
-@require_POST
-def upload(request: HttpRequest, agent_id: str) -> HttpResponse:
-    agent, file = find_agent(agent_id), request.FILES.get("file")
-    if not file:
-        messages.error(request, "Choose a file first.")
-        return redirect("connect", agent.id)
-    result = store_upload(agent, read_conversations(cast(IO[bytes], file.file), file.name or "the file"))
-    batch = batches.draft(Filter(ids=result.unevaluated)) if result.unevaluated else None
-    if result.read:
-        request.session.pop(GUIDED, None)
-    if batch and not result.unread:
-        messages.success(request, f"Read {result.read:,} from {file.name}.")
-        return redirect("batch", batch.pk)
-    return _connect_page(request, agent, upload=result, batch=batch)
-
-
-def _connect_page(request: HttpRequest, agent: Agent, **more: Any) -> HttpResponse:
-    return render(request, "onboarding/connect.html", {"agent": agent, "base_url": environment().url} | more)
+def connect_page(request: HttpRequest, agent: Agent, **more: Any) -> HttpResponse:
+    settings = environment()
+    context = {"agent": agent, "base_url": settings.url, "quiet_seconds": settings.trace_quiet_seconds}
+    return render(request, "onboarding/connect.html", context | more)

@@ -117,12 +117,12 @@ def _within_content(span: Span, spans: dict[str, Span]) -> bool:
 
 def _problem(calls: list[Span]) -> str | None:
     if unread := next((span for span in calls if span.problem), None):
-        return f"The messages of span {unread.span_id} could not be read ({unread.problem})."
+        return f"A span's messages could not be read ({unread.problem})."
     for span in calls:
         was_asked = any(message.content for message in span.inputs)
         if span.error is None and not (was_asked and span.has_content):
             switch = next(text for library, text in _SWITCHES.items() if span.library.startswith(library))
-            return f"Its spans arrived without message content. {switch}"
+            return f"The spans arrived without message content. {switch}"
     return None
 
 

@@ -24,7 +24,7 @@ class Tool(Shape):
 class Span(Shape):
     trace_id: Identifier
     span_id: Identifier
-    parent_id: Text = ""
+    parent_id: Annotated[Text, Field(max_length=200)] = ""
     start: Nanoseconds = 0
     end: Nanoseconds = 0
     kind: Literal["model", "tool", "agent", "other"] = "other"

@@ -1,0 +1,76 @@
+"""The questions about a table that can't be read without a person."""
+
+from collections.abc import Iterator
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+
+from afterword.core.errors import parse
+from afterword.formats.conversations import DateOrder, Question, TableMapping
+from afterword.formats.conversations.table.mapping import EVERYONE_ELSE
+
+SENDERS_SHOWN = 12
+
+# No heading is blank, since headings are stripped.
+_NO_COLUMN = " "
+_COLUMNS = {
+    "conversation": ("Conversation id", "None: all rows are one conversation"),
+    "sender": ("Sender", None),
+    "text": ("Message", None),
+    "time": ("Time", "None"),
+}
+_SIDES = [("", "Choose…"), ("users", "The user"), ("agents", "The agent")]
+_ORDERS = [("", "Choose…"), (DateOrder.DAY_FIRST, "1 February"), (DateOrder.MONTH_FIRST, "January 2")]
+
+
+class MappingForm(forms.Form):
+    """Only shown: its choices come from the file, so `answered_mapping` reads what is sent back."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(use_required_attribute=False)
+        mapping = question.mapping
+        columns = [(heading, heading) for heading in question.columns if heading]
+        for name, (label, none) in _COLUMNS.items():
+            choices = [("", "Choose…"), *columns, *([(_NO_COLUMN, none)] if none else [])]
+            chosen = getattr(mapping, name)
+            self._add(name, label, choices, _NO_COLUMN if chosen == "" else chosen)
+        if "date_order" in question.needs or mapping.date_order:
+            self._add("date_order", "01/02 means", _ORDERS, mapping.date_order)
+        zones = [(zone, zone) for zone in sorted(available_timezones())]
+        zone = (
+            mapping.timezone
+            if "timezone" in mapping.model_fields_set
+            else timezone.get_current_timezone_name()
+        )
+        self._add("timezone", "Time zone, where a time has none", zones, zone)
+
+        sides = dict.fromkeys(mapping.users, "users") | dict.fromkeys(mapping.agents, "agents")
+        senders = [sender for sender in sides if sender != EVERYONE_ELSE] + question.senders[:SENDERS_SHOWN]
+        for sender in senders:
+            self._add(f"is:{sender}", sender, _SIDES, sides.get(sender))
+        if len(question.senders) > 1 or EVERYONE_ELSE in sides:
+            self._add(f"is:{EVERYONE_ELSE}", "Everyone else", _SIDES, sides.get(EVERYONE_ELSE))
+
+    def _add(self, name: str, label: str, choices: list[Any], chosen: str | None) -> None:
+        widget = forms.Select({"id": f"mapping-{len(self.fields)}"})
+        self.fields[name] = forms.ChoiceField(label=label, choices=choices, initial=chosen, widget=widget)
+
+    def about_columns(self) -> Iterator[forms.BoundField]:
+        return (field for field in self if not field.name.startswith("is:"))
+
+    def about_senders(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("is:")]
+
+
+def answered_mapping(data: QueryDict) -> TableMapping:
+    answers: dict[str, Any] = {
+        name: str(data[name]).strip() for name in (*_COLUMNS, "date_order", "timezone") if data.get(name)
+    }
+    for side in ("users", "agents"):
+        answers[side] = [
+            key.removeprefix("is:") for key in data if key.startswith("is:") and data[key] == side
+        ]
+    return parse(TableMapping, answers)

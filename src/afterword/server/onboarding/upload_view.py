@@ -1,0 +1,61 @@
+"""Uploading a file. The browser keeps it and sends it again with each answer, so the server keeps no copy."""
+
+from typing import IO, Any, cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from afterword.core.errors import InputError
+from afterword.formats.conversations import TableMapping, read_conversations
+from afterword.server.accounts.access import requires
+from afterword.server.accounts.models import Role
+from afterword.server.agents.models import Agent
+from afterword.server.agents.services import find_agent
+from afterword.server.evaluations import batches
+from afterword.server.evaluations.filters import Filter
+from afterword.server.onboarding.mapping_form import MappingForm, answered_mapping
+from afterword.server.onboarding.upload import store_upload
+from afterword.server.onboarding.views import GUIDED, connect_page
+
+
+@requires(Role.EDITOR)
+@require_POST
+def upload(request: HttpRequest, agent_id: str) -> HttpResponse:
+    agent, file = find_agent(agent_id), request.FILES.get("file")
+    if not file:
+        messages.error(request, "Choose a file first.")
+        return _go_to(request, reverse("connect", args=[agent.id]))
+    name = file.name or "the file"
+    # Answers about one file say nothing of the next one that is chosen.
+    identity = f"{file.size} {name}"
+    try:
+        mapping = answered_mapping(request.POST) if request.POST.get("about") == identity else TableMapping()
+    except InputError as error:
+        return _outcome(request, agent, upload=store_upload(agent, [error]))
+    result = store_upload(agent, read_conversations(cast(IO[bytes], file.file), name, mapping))
+    if question := result.question:
+        form = MappingForm(question)
+        return _outcome(
+            request, agent, question=question, form=form, about=identity, problems=result.problems
+        )
+
+    batch = batches.draft(Filter(ids=result.unevaluated)) if result.unevaluated else None
+    if result.read:
+        request.session.pop(GUIDED, None)
+    if batch and not result.unread:
+        messages.success(request, f"Read {result.read:,} from {name}.")
+        return _go_to(request, reverse("batch", args=[batch.pk]))
+    return _outcome(request, agent, upload=result, batch=batch)
+
+
+def _outcome(request: HttpRequest, agent: Agent, **context: Any) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return render(request, "onboarding/upload_outcome.html", {"agent": agent} | context)
+    return connect_page(request, agent, **context)
+
+
+def _go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponse(headers={"HX-Redirect": url}) if "HX-Request" in request.headers else redirect(url)

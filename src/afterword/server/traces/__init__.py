@@ -1,0 +1,1 @@
+"""Conversations that arrive as OpenTelemetry spans."""

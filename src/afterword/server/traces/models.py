@@ -1,0 +1,39 @@
+from django.db import models
+from django.db.models import Q
+
+from afterword.server.agents.models import Agent
+from afterword.server.conversations.models import Conversation
+
+
+class Thread(models.Model):
+    """The spans of one conversation, from which it is made again whenever more arrive."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=200)  # The conversation's id.
+    conversation = models.OneToOneField(Conversation, models.CASCADE, null=True)
+    heard_at = models.DateTimeField()  # When its spans last changed.
+    waiting = models.BooleanField(default=False)  # For its quiet period to end. If so, it has a job.
+    incognito = models.BooleanField(default=False)
+    problem = models.TextField(blank=True)  # What its spans lack, and how to get it.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "key"], name="one_thread_a_key")]
+        indexes = [
+            models.Index(fields=["heard_at"], condition=~Q(problem=""), name="thread_in_trouble"),
+            models.Index(fields=["heard_at"], condition=Q(conversation=None), name="thread_unmade"),
+        ]
+
+
+class StoredSpan(models.Model):
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="spans")
+    trace_id = models.CharField(max_length=200)
+    span_id = models.CharField(max_length=200)
+    parent_id = models.CharField(max_length=200, blank=True)
+    conversation_id = models.CharField(max_length=200, blank=True)  # As the span itself says.
+    kind = models.CharField(max_length=10)
+    start = models.BigIntegerField()
+    size = models.IntegerField(default=0)
+    data = models.TextField(blank=True)  # The `Span`, as JSON; nothing, for an incognito conversation.
+
+    class Meta:
+        indexes = [models.Index(fields=["trace_id"], name="span_by_trace")]

@@ -1,0 +1,126 @@
+"""The client against servers that misbehave; tests/whole/test_sources.py has it against the real one."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+from openai.types.chat import ChatCompletionMessage
+
+from afterword import client as module
+from afterword.client import Client, ServerError
+from tests.support.http import LoopbackServer, Response
+
+HELLO = [{"role": "user", "content": "Hello"}]
+ACCEPTED = Response({"conversations": []}, 202)
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(module, "FIRST_DELAY", 0.001)
+
+
+def refusal(status, message="No."):
+    return Response({"error": {"code": "no", "message": message}}, status)
+
+
+def ids(request):
+    return [conversation["id"] for conversation in request.json["conversations"]]
+
+
+def held(release, respond=lambda _: ACCEPTED):
+    return LoopbackServer(lambda request: release.wait(10) and respond(request))
+
+
+def test_recording_does_not_wait_and_keeps_what_the_messages_were():
+    release = threading.Event()
+    with held(release) as server:
+        client = Client("shop", server.url, "key")
+        messages = [*HELLO, ChatCompletionMessage(role="assistant", content="Hi \ud83d")]
+        name = client.record(messages, user_id="u-9")
+        messages.clear()
+        assert not client.flush(0.05)
+        release.set()
+        assert client.flush()
+    [request] = server.requests
+    assert (request.path, request.headers["Authorization"]) == (
+        "/api/v1/agents/shop/conversations",
+        "Bearer key",
+    )
+    said = [*HELLO, {"role": "assistant", "content": "Hi \ud83d"}]
+    assert request.json["conversations"] == [{"id": name, "user_id": "u-9", "messages": said}]
+
+
+def test_an_outage_is_waited_out(caplog):
+    replies = [
+        refusal(503),
+        refusal(429),
+        Response(b"<html>", 502),
+        refusal(500),
+        *[refusal(503)] * 3,
+        ACCEPTED,
+    ]
+    with LoopbackServer(lambda _: replies.pop(0)) as server:
+        client = Client("shop", server.url, "key")
+        client.record(HELLO, id="a")
+        assert client.flush()
+    assert [ids(request) for request in server.requests] == [["a"]] * 8
+    assert "Dropped" not in caplog.text
+
+
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_refused_conversation_is_logged_and_loses_no_other(caplog, status):
+    release = threading.Event()
+    with held(
+        release, lambda request: refusal(status, "Bad role.") if "bad" in ids(request) else ACCEPTED
+    ) as server:
+        client = Client("shop", server.url, "key")
+        for name in ("a", "b", "bad", "c"):
+            client.record(HELLO, id=name)
+        release.set()
+        assert client.flush()
+    assert [name for r in server.requests if "bad" not in ids(r) for name in ids(r)] == ["a", "b", "c"]
+    assert "Dropped conversation bad: Bad role." in caplog.text
+
+
+def test_recording_never_raises(caplog, monkeypatch):
+    loop = []
+    loop.append(loop)
+    with LoopbackServer() as server:
+        keyless = Client("shop", server.url)
+        for messages in (None, loop, HELLO):
+            assert keyless.record(messages)
+        assert keyless.flush()
+        monkeypatch.setattr(module, "MAX_WAITING_BYTES", 10)
+        Client("shop", server.url, "key").record(HELLO)
+    assert (caplog.text.count("Dropped conversation"), server.requests) == (4, [])
+    assert "AFTERWORD_API_KEY" in caplog.text
+    assert "too much is waiting" in caplog.text
+
+
+def run_agent(server, program):
+    start = f"import os, afterword.client as c\nclient = c.Client('shop', {server.url!r}, 'key')\n"
+    start += f"hello = {HELLO}\n"
+    return subprocess.run([sys.executable, "-c", start + program], capture_output=True, text=True, check=True)
+
+
+def test_what_is_waiting_is_sent_at_exit_and_by_a_forked_child_once():
+    program = "client.record(hello, id='a')\nclient.flush()\nclient.record(hello, id='b')\n"
+    program += "os.wait() if os.fork() else client.record(hello, id='child')"
+    with LoopbackServer(lambda _: ACCEPTED) as server:
+        run_agent(server, program)
+    assert sorted(name for request in server.requests for name in ids(request)) == ["a", "b", "child"]
+
+
+def test_what_cannot_be_sent_at_exit_is_logged():
+    with LoopbackServer(lambda _: refusal(503)) as server:
+        done = run_agent(server, "c.EXIT_SECONDS = 0.2; client.record(hello, id='late')")
+    assert "Dropped conversation late: the program ended" in done.stderr
+
+
+def test_reading_raises_the_servers_message():
+    with (
+        LoopbackServer(lambda _: refusal(404, "No such agent.")) as server,
+        pytest.raises(ServerError, match="No such agent"),
+    ):
+        Client("shop", server.url, "key").metrics()
