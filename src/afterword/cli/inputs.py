@@ -42,7 +42,7 @@ _ANSWERS = {
     "conversation": "--id-column NAME (or '' if all rows are one conversation)",
     "sender": "--sender-column NAME",
     "text": "--text-column NAME",
-    "time": "--time-column NAME",
+    "time": "--time-column NAME (or '' for none)",
     "users": "--user-sender WORD or --agent-sender WORD for each sender ('*' for all others)",
     "date_order": "--dates day-first or --dates month-first",
 }

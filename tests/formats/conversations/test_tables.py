@@ -96,6 +96,12 @@ def test_unknown_columns_ask_for_a_mapping_with_a_preview():
     assert [(m.role, m.name) for m in conversation.messages] == [("user", None), ("assistant", "Anna")]
 
 
+def test_dates_under_an_unknown_heading_are_asked_about_rather_than_lost():
+    table = CLEAN.replace("timestamp", "Zeit")
+    assert question(table).needs == ["time"]
+    assert only(table, time="").completed_at is None
+
+
 def test_a_column_that_was_named_must_exist():
     assert question(CLEAN, time="When").needs == ["time"]
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from afterword.core.errors import Problem
 from afterword.core.text import shorten
-from afterword.formats.conversations.table.dates import date_order, is_clock
+from afterword.formats.conversations.table.dates import date_order, is_clock, read_time
 from afterword.formats.conversations.table.mapping import (
     USUAL_COLUMNS,
     MappingNeededError,
@@ -93,18 +93,20 @@ class Sheet:
     def _repeats(self, index: int) -> bool:
         return len({self.cell(row, index) for row in self.rows}) < len(self.rows)
 
+    def _holds_dates(self, index: int) -> bool:
+        cells = [cell for row in self.rows[:PREVIEW_ROWS] if (cell := self.cell(row, index))]
+        return bool(cells) and all(not c.isdigit() and read_time(c, None, self.zone) for c in cells)
+
     def _missing_columns(self) -> list[tuple[str, str]]:
-        spare = [
-            key
-            for index, key in enumerate(self.keys)
-            if key and index not in (*self.columns.values(), self.clock)
-        ]
+        used = (*self.columns.values(), self.clock)
+        spare = [index for index, key in enumerate(self.keys) if key and index not in used]
+        # With no column left that could tell conversations apart, the table is one.
+        could_have = {"conversation": bool(spare), "time": any(map(self._holds_dates, spare))}
         listed = ", ".join(repr(shorten(heading, 30)) for heading in self.headings[:20] if heading)
         missing = []
         for field, index in self.columns.items():
             heading = getattr(self.given, field)
-            # With no column left that could tell conversations apart, the table is one.
-            needed = field in ("sender", "text") or (field == "conversation" and heading is None and spare)
+            needed = field not in could_have or (heading is None and could_have[field])
             if index is None and heading:
                 missing.append((field, f"has no column {heading!r}"))
             elif index is None and needed:
