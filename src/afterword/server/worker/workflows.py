@@ -7,7 +7,7 @@ from typing import Any
 from dbos import DBOS
 
 from afterword.server.worker import jobs
-from afterword.server.worker.database import in_database
+from afterword.server.worker.database import in_database, use_thread_of
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +21,7 @@ async def job_workflow(job: int, attempt: int, kind: str, target: int, queue: st
 
 @DBOS.step(name="job")
 async def _job_step(ticket: jobs.Ticket) -> None:
+    use_thread_of(ticket.queue)
     try:
         await jobs.HANDLERS[ticket.kind](ticket)
     except Exception:
