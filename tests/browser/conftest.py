@@ -1,6 +1,8 @@
 """Real Chromium. Every test fails on a console error or a request to another host."""
 
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -13,6 +15,8 @@ expect.set_options(timeout=30_000)
 def chromium():
     installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
+        if not (installed or Path(playwright.chromium.executable_path).exists() or os.environ.get("CI")):
+            pytest.skip("no Chromium is installed, and Playwright could not fetch one")
         browser = playwright.chromium.launch(executable_path=installed)
         yield browser
         browser.close()

@@ -32,7 +32,7 @@ def test_users_text_stays_text_and_within_slacks_limits(text, count):
     assert "<" not in message["text"] + "".join(
         part["text"] for part in parts if part["type"] == "plain_text"
     )
-    assert not (message["unfurl_links"] or message["unfurl_media"] or message["mrkdwn"])
+    assert [message[option] for option in ("unfurl_links", "unfurl_media", "mrkdwn")] == [False] * 3
 
 
 @pytest.mark.parametrize(

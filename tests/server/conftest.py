@@ -1,4 +1,4 @@
-"""The server inside the test's process. `work()` stands in for the dispatcher; tests/whole has the real one."""
+"""The server in the test's process. `work()` stands in for the dispatcher; tests/whole has the real one."""
 
 import json
 

@@ -2,11 +2,14 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+import uuid
+from contextlib import closing, contextmanager
 
 import httpx
+import psycopg
 
 from tests.support.http import wait_for
 from tests.support.samples import RUBRIC
@@ -19,6 +22,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _new_database(cluster):
+    name = f"afterword_{uuid.uuid4().hex}"
+    with psycopg.connect(cluster, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{cluster.rpartition('/')[0]}/{name}"
+
+
 class Server:
     """Use it in a `with`. `api` is an HTTP client under /api/v1 with an admin key."""
 
@@ -27,6 +37,8 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "AFTERWORD_HOME": str(home / "data"), "AFTERWORD_URL": self.url, **env}
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        if cluster := os.environ.get("TEST_DATABASE_URL"):
+            self.env["AFTERWORD_DATABASE_URL"] = _new_database(cluster)
         self.process = None
 
     def __enter__(self):
@@ -59,6 +71,14 @@ class Server:
     def run(self, *arguments):
         """Runs another command on the same installation, and returns its output."""
         return subprocess.check_output([*self.program, *arguments], env=self.env, cwd=self.home, text=True)
+
+    def sql(self, statement, file="afterword.sqlite3"):
+        """Rows from the server's database, on SQLite or PostgreSQL."""
+        url = self.env.get("AFTERWORD_DATABASE_URL")
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.home / "data" / file)
+        ) as connection:
+            return connection.execute(statement if url else statement.replace("dbos.", "")).fetchall()
 
     @property
     def log(self):

@@ -1,6 +1,4 @@
-import sqlite3
 import threading
-from contextlib import closing
 
 from tests.support.http import wait_for
 from tests.support.judge import follow_directions
@@ -8,10 +6,7 @@ from tests.support.samples import CRITICAL, chat
 
 
 def charged(server, agent):
-    with closing(sqlite3.connect(server.home / "data/afterword.sqlite3")) as database:
-        return database.execute(
-            "SELECT sum(credits) FROM usage_spending WHERE agent_id = ?", [agent]
-        ).fetchone()[0]
+    return sum(row[0] for row in server.sql(f"SELECT credits FROM usage_spending WHERE agent_id = '{agent}'"))
 
 
 def test_all_that_was_acknowledged_before_a_kill_is_graded_charged_and_alerted_once(server, judge):
@@ -46,7 +41,7 @@ def test_sigterm_ends_the_server_cleanly_and_losing_dbos_tables_loses_nothing(se
 
 def test_sixty_four_concurrent_runs_cannot_overdraw(server, judge):
     server.add_agent("capped")
-    spent = sum(charged(server, agent) or 0 for agent in ("killed", "stopped"))
+    spent = sum(charged(server, agent) for agent in ("killed", "stopped"))
     with server.logged_in() as browser:
         browser.post("/usage", data={"limit": spent + 10})
         server.send("capped", *(chat(str(n)) for n in range(64)))

@@ -45,7 +45,7 @@ class AccountForm(forms.Form):
             self.fields["password"].required = True
 
     def clean_email(self) -> str:
-        return _unused(self.cleaned_data["email"], self.user)
+        return _unused(self.cleaned_data["email"], self.user.pk)
 
     def clean_current_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["current_password"]):
@@ -71,7 +71,7 @@ class KeyForm(forms.Form):
     agent = forms.ChoiceField(choices=_agents, required=False)
 
 
-def _unused(email: str, by_other_than: User | None = None) -> str:
-    if User.objects.filter(email=email).exclude(pk=by_other_than and by_other_than.pk).exists():
+def _unused(email: str, own_id: int = 0) -> str:
+    if User.objects.filter(email=email).exclude(pk=own_id).exists():
         raise forms.ValidationError("Someone already has this email.")
     return email

@@ -1,6 +1,5 @@
 import hashlib
 import secrets
-from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -34,7 +33,7 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=100, blank=True)
     role = models.SmallIntegerField(choices=Role)
 
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects = BaseUserManager()
     USERNAME_FIELD = "email"
 
     def __str__(self) -> str:

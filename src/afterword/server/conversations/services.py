@@ -98,7 +98,7 @@ def _check_limits(external_id: str, count: int, size: int) -> None:
 
 
 def _stored_messages(rows: list[Conversation]) -> dict[int, list[core.Message]]:
-    messages = defaultdict(list)
+    messages: dict[int, list[core.Message]] = defaultdict(list)
     for pk, text in (
         Chunk.objects.filter(conversation__in=rows).order_by("pk").values_list("conversation", "messages")
     ):

@@ -59,7 +59,7 @@ class Run(models.Model):
 
     @cached_property
     def result(self) -> Result:
-        return Result(**self.details, status=Status(self.status), error_code=self.error_code or None)  # type: ignore[arg-type]
+        return Result(**self.details, status=Status(self.status), error_code=self.error_code or None)
 
     def set_result(self, result: Result) -> None:
         self.status, self.error_code = result.status, result.error_code or ""

@@ -58,7 +58,8 @@ def criteria_with_quotes(result: Result) -> list[tuple[CriterionResult, list[Quo
 def bubbles(messages: Sequence[Message], result: Result | None) -> list[Bubble]:
     tools = {index: name for index, name, _ in tool_results(messages)}
     quotes: dict[int, list[Quote]] = defaultdict(list)
-    failed, cuts = set(), {}
+    failed: set[int] = set()
+    cuts: dict[int, str] = {}
     if result:
         for quote in (quote for _, found in criteria_with_quotes(result) for quote in found):
             quotes[quote.evidence.message].append(quote)

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
+
+.PHONY: demo test lint format migrations lock
+
+demo: .venv/.product
+	@$(BIN)/afterword demo $(OPTIONS)
+
+test: .venv/.development .venv/.browser
+	$(BIN)/pytest -n 2 --dist loadscope $(OPTIONS)
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+format: .venv/.development
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+migrations: .venv/.development
+	$(BIN)/django-admin makemigrations --no-header --settings tests.support.django_settings --pythonpath .
+	$(MAKE) format
+
+lock: $(BIN)/uv
+	$(COMPILE) pyproject.toml --all-extras --group dev -o requirements/development.txt $(OPTIONS)
+	$(COMPILE) pyproject.toml --constraint requirements/development.txt -o requirements/product.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv==0.14.0
+
+.venv/.product .venv/.development: .venv/.%: requirements/%.txt pyproject.toml | $(BIN)/uv
+	@echo "Installing into .venv"
+	@$(INSTALL) -r $< -e .
+	@touch $@
+
+# The system's browser where there is one, else Playwright's own.
+.venv/.browser: | .venv/.development
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install chromium || echo "No browser: its tests will be skipped."
+	@touch $@
