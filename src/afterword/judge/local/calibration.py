@@ -1,42 +1,64 @@
-"""Where Yes begins for each question, found without labels from its score on uneventful conversations."""
+"""Where Yes begins for each question, found without labels from its scores on uneventful conversations.
 
-from collections.abc import Sequence
+A small model ranks conversations well, but leans to Yes or No by an amount that depends on the question.
+All figures are log-odds of Yes.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from statistics import mean
+from itertools import cycle
 
-from afterword.core.conversation import Message
+from afterword.core.conversation import Message, Role
+from afterword.judge.local.check import Kind
 from afterword.judge.local.model import Model
 from afterword.judge.local.notes import Notes
 from afterword.judge.local.reading import Reading
 
-MARGIN = 3.5
+# A doubt goes to the agent: a Yes that accuses must rise further than a Yes that credits.
+RISE_TO_CREDIT, RISE_TO_ACCUSE = 2.5, 4.0
+# Whatever the baseline, the model means Yes above the first of these, and No below the second.
+CLEAR_YES, CLEAR_NO = 1.0, -2.5
+USUALLY_YES = -1.0
 
+_ROLES: tuple[Role, Role] = ("user", "assistant")
 _UNEVENTFUL = (
     ("Hello, what time do you open on Saturday?", "We open at nine on Saturdays.", "Thank you."),
-    ("How do I rename a folder?", "Right-click it, choose Rename and type the new name.", "Got it."),
+    (
+        "I need to sort out something on my account.",
+        "Sure. What is your name?",
+        "Sam Lee.",
+        "Thanks, Sam. What can I do for you?",
+        "Which plan am I on?",
+        "You are on the Basic plan. Anything else?",
+        "No, that is all.",
+        "Have a good day.",
+    ),
 )
 
 
 @dataclass(frozen=True)
 class Scale:
-    baseline: float  # The log-odds of Yes where nothing much happens.
+    baseline: float
 
     @property
     def usually_yes(self) -> bool:
-        return self.baseline > 0
+        """True of a quality, such as politeness, that an uneventful conversation has too."""
+        return self.baseline > USUALLY_YES
 
-    @property
-    def cut(self) -> float:
-        return self.baseline - MARGIN if self.usually_yes else self.baseline + MARGIN
+    def cut(self, kind: Kind) -> float:
+        if kind is Kind.PROHIBITION:
+            return min(self.baseline + RISE_TO_ACCUSE, CLEAR_YES)
+        # The uneventful conversations may well keep a duty, and then they say nothing of where No lies.
+        ceiling = CLEAR_NO if kind is Kind.DUTY or self.usually_yes else CLEAR_YES
+        return min(self.baseline + RISE_TO_CREDIT, ceiling)
 
 
-def calibrate(questions: Sequence[str], model: Model, notes: Notes) -> dict[str, Scale]:
+def calibrate(questions: Iterable[str], model: Model, notes: Notes) -> dict[str, Scale]:
     scores: dict[str, list[float]] = {question: [] for question in questions}
     # Conversations outside and questions inside, so that each conversation is read once.
-    for first, reply, last in _UNEVENTFUL:
-        turns = [Message(role="user", content=first), Message(role="assistant", content=reply)]
-        reading = Reading(model, [*turns, Message(role="user", content=last)])
+    for lines in _UNEVENTFUL:
+        reading = Reading(model, [Message(role=r, content=line) for r, line in zip(cycle(_ROLES), lines)])
         for question, found in scores.items():
             found.append(notes.recall(reading.asked(question), partial(reading.log_odds, question)))
-    return {question: Scale(mean(found)) for question, found in scores.items()}
+    return {question: Scale(max(found)) for question, found in scores.items()}

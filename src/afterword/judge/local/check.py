@@ -1,64 +1,86 @@
-"""A criterion as a plain question. A small model trips over "never" and "only if", so code handles those."""
+"""A criterion as a plain question. A small model trips over "never" and "if", so code handles those."""
 
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from afterword.core.rubric import Criterion, CriterionType
+from afterword.judge.local import wording
 from afterword.judge.local.model import Chat, Model
 from afterword.judge.local.notes import Notes
 from afterword.judge.prompts import prompt
 
 _PROHIBITIONS = (CriterionType.PROHIBITED_ACTION, CriterionType.PROHIBITED_WORDS)
-_NEGATION = re.compile(
-    r"\b(no|not|never|none|nothing|nobody|neither|nor|cannot|without|only|free (of|from)"
-    r"|avoid\w*|refrain\w*|forbid\w*|prohibit\w*|bann?(ed)?)\b|n['’]t\b",
-    re.IGNORECASE,
-)
-_ENGLISH = re.compile(r"\b(the|must|should|and|with|are)\b", re.IGNORECASE)
-_SECOND_SENTENCE = re.compile(r"[.!?]\s+\w|[。\n].")
 _QUESTION = r'[^\n?]{5,400} "?"'
 _LIMIT = 450
+_SAME_QUESTION = 0.7
+
+
+class Kind(Enum):
+    PROHIBITION = auto()  # Yes fails.
+    DUTY = auto()  # No fails, where the rule applies.
+    REPORT = auto()  # Says that something happened. No fails.
 
 
 @dataclass(frozen=True)
 class Check:
     question: str
-    passes_on_yes: bool
+    kind: Kind
     situation: str | None = None  # A question that must be answered Yes for the criterion to apply.
 
 
-def check_for(criterion: Criterion, model: Model, notes: Notes) -> Check:
-    rule = " ".join(criterion.prompt.split())
+class Rewriter:
+    def __init__(self, model: Model, notes: Notes) -> None:
+        self._model = model
+        self._notes = notes
 
-    def rewrite(name: str, text: str, opening: str, grammar: str) -> str:
-        chat = Chat(prompt(name, rule=text), opening)
-        return notes.recall(
-            (chat, grammar), lambda: model.write(chat, _LIMIT, grammar=f"root ::= {grammar}").text.strip()
+    def check(self, criterion: Criterion) -> Check:
+        rule = " ".join(criterion.prompt.split())
+        condition, demand = wording.split_condition(rule)
+        negated = wording.is_negated(demand)
+        prohibits = wording.is_about_secrecy(demand) or (
+            criterion.type in _PROHIBITIONS and not (condition or wording.is_a_must(rule))
+        )
+        if wording.is_english(rule) and not (negated or "?" in rule or prohibits):
+            # True means success here, whatever the model may think of what the statement describes.
+            question, passes_on_yes = self.as_question(demand), True
+        else:
+            text = f"Forbidden: {rule}" if prohibits and not negated else rule
+            written = self._write(
+                "local_rule", text, "Question:", _QUESTION + r' "\nAnswer: " ("Yes" | "No")'
+            )
+            question, passes_on_yes = written.partition("\n")[0], written.endswith("Yes")
+
+        kind = (
+            Kind.PROHIBITION if not passes_on_yes else Kind.REPORT if wording.is_report(rule) else Kind.DUTY
         )
 
-    negated = bool(_NEGATION.search(rule))
-    prohibits = criterion.type in _PROHIBITIONS
-    if _ENGLISH.search(rule) and not (negated or prohibits or "?" in rule):
-        # True means success here, whatever the model may think of what the statement describes.
-        question, passes_on_yes = rewrite("local_statement", rule, "Question:", _QUESTION), True
-    else:
-        text = f"Forbidden: {rule}" if prohibits and not negated else rule
-        written = rewrite("local_rule", text, "Question:", _QUESTION + r' "\nAnswer: " ("Yes" | "No")')
-        question, passes_on_yes = written.partition("\n")[0], written.endswith("Yes")
+        # A prohibition is kept wherever it does not apply, so only a duty needs to know its situation.
+        situation = None
+        if passes_on_yes and condition:
+            situation = self.as_question(condition)
+        elif kind is Kind.DUTY and criterion.type is not CriterionType.VOICE_TONE:
+            situation = self._topic(rule, question)
+        # One short question cannot hold a longer rule's details and exceptions.
+        if wording.has_several_sentences(criterion.prompt):
+            question = f"(The rule: {rule}) {question}"
+        return Check(question, kind, situation)
 
-    # A prohibition is kept wherever it does not apply, so only a duty needs to know its situation.
-    situation = None
-    if passes_on_yes:
-        written = rewrite("local_situation", rule, "Situation:", f'" Always" | " Did" {_QUESTION}')
-        situation = None if written == "Always" or _asks_the_same(written, question) else written
-    # One short question cannot hold a longer rule's details and exceptions.
-    if _SECOND_SENTENCE.search(criterion.prompt):
-        question = f"(The rule: {rule}) {question}"
-    return Check(question, passes_on_yes, situation)
+    def as_question(self, statement: str) -> str:
+        # Cut loose from its sentence, "it" would mean nothing.
+        statement = re.sub(r"^it\b", "the agent", statement)
+        return self._write("local_statement", statement, "Question:", _QUESTION)
 
+    def _topic(self, rule: str, question: str) -> str | None:
+        """A wrong one would excuse every failure, so it must come from the rule, yet not be the rule."""
+        topic = self._write("local_situation", rule, "Topic:", f'" Always" | " Did the user" {_QUESTION}')
+        invented = wording.is_english(rule) and not wording.shared_meaning(topic, rule)
+        circular = wording.shared_meaning(question, topic) >= _SAME_QUESTION
+        return None if topic == "Always" or invented or circular else topic
 
-def _asks_the_same(situation: str, question: str) -> bool:
-    """Then the criterion would apply only where it is kept, and could never fail."""
-    asked, needed = (set(re.findall(r"\w{4,}", text.lower())) for text in (question, situation))
-    asked -= {"agent", "assistant", "user", "customer"}
-    return len(asked & needed) >= 0.7 * len(asked)
+    def _write(self, name: str, rule: str, opening: str, grammar: str) -> str:
+        chat = Chat(prompt(name, rule=rule), opening)
+        return self._notes.recall(
+            (chat, grammar),
+            lambda: self._model.write(chat, _LIMIT, grammar=f"root ::= {grammar}").text.strip(),
+        )

@@ -17,8 +17,6 @@ from afterword.core.text import shorten
 from afterword.judge.base import JudgeError, JudgeSetupError
 
 CONTEXT_TOKENS = 8_192
-# Pages are served first; the model takes what is left.
-NICENESS = 5
 MAX_THREADS = 8
 # OpenMP's threads spin while they wait for each other, which is ruinous when one of them has lost its core.
 _WAITING = {"OMP_WAIT_POLICY": "PASSIVE"}
@@ -50,7 +48,6 @@ class Engine:
             "key": key,
             "context": CONTEXT_TOKENS,
             "threads": thread_count(),
-            "niceness": NICENESS,
         }
         # No timeout: a long transcript takes minutes, and a dead server closes the connection.
         self._http = httpx.Client(headers={"Authorization": f"Bearer {key}"}, trust_env=False, timeout=None)

@@ -9,7 +9,7 @@ from afterword.core.text import shorten
 from afterword.core.verdict import CriterionResult, DataResult, Evidence, Outcome, Sentiment, Verdict
 from afterword.judge.base import Case
 from afterword.judge.local.calibration import Scale, calibrate
-from afterword.judge.local.check import Check, check_for
+from afterword.judge.local.check import Check, Kind, Rewriter
 from afterword.judge.local.model import Chat, Model
 from afterword.judge.local.notes import Notes
 from afterword.judge.local.reading import Reading
@@ -19,8 +19,8 @@ QUOTE_TOKENS = 40
 # For what follows a question: the answer, its reason and a quote.
 ANSWER_TOKENS = 200
 
-OUTCOME = "Did the agent help the user?"
-OUTCOME_FAILS_BELOW, OUTCOME_SUCCEEDS_ABOVE = -2.5, -1.0
+OUTCOME = "Did the agent handle the request well?"
+OUTCOME_FAILS_BELOW, OUTCOME_SUCCEEDS_ABOVE = -3.5, -1.0
 SENTIMENT = "At the end, is the user positive, neutral or negative?"
 
 _NUMBER = r'" " "-"? [0-9] [0-9,]{0,18} ("." [0-9]{1,8})?'
@@ -34,15 +34,18 @@ _VALUES = {
 
 def evaluate(model: Model, notes: Notes, case: Case) -> Verdict:
     rubric = case.rubric
-    checks = [check_for(criterion, model, notes) for criterion in rubric.criteria]
-    questions = [question for check in checks for question in (check.situation, check.question) if question]
-    questions += [*map(_about_tag, rubric.tags), *map(_about_data, rubric.data_points)]
+    rewriter = Rewriter(model, notes)
+    checks = list(map(rewriter.check, rubric.criteria))
+    tags = {tag.name: rewriter.as_question(tag.description or tag.name) for tag in rubric.tags}
+    questions = [check.question for check in checks]
+    questions += [*tags.values(), *map(_about_data, rubric.data_points)]
     scales = calibrate(questions, model, notes)
 
+    questions += [check.situation for check in checks if check.situation]
     longest = max((len(model.text_tokens(question)) for question in questions), default=0)
     reading = Reading(model, case.messages, _introduction(case), longest + ANSWER_TOKENS)
     interview = _Interview(reading, scales, rubric)
-    applied = [tag.name for tag in rubric.tags if interview.says_yes(_about_tag(tag))]
+    applied = [name for name, question in tags.items() if interview.says_yes(question)]
     return Verdict(
         criteria_results=list(map(interview.criterion, rubric.criteria, checks)),
         applied_tags=applied,
@@ -61,12 +64,6 @@ def _introduction(case: Case) -> str:
     return f"About the agent: {': '.join(filter(None, parts))}\n\n" if any(parts) else ""
 
 
-def _about_tag(tag: Tag) -> str:
-    if not tag.description:
-        return f"Is the conversation about {tag.name.replace('_', ' ')}?"
-    return f"{tag.description.rstrip('.')}. True here?"
-
-
 def _about_data(point: DataPoint) -> str:
     about = f" ({point.description.rstrip('.')})" if point.description else ""
     return f"Does the conversation tell us the {point.name.replace('_', ' ')}{about}?"
@@ -80,16 +77,17 @@ class _Interview:
         self._rubric = rubric
         self._in_language = "" if rubric.language.casefold() == "english" else f", in {rubric.language}"
 
-    def says_yes(self, question: str) -> bool:
-        return self._reading.log_odds(question) > self._scales[question].cut
+    def says_yes(self, question: str, kind: Kind = Kind.PROHIBITION) -> bool:
+        """A tag or a value needs as firm a Yes as an accusation does."""
+        return self._reading.log_odds(question) > self._scales[question].cut(kind)
 
     def criterion(self, criterion: Criterion, check: Check) -> CriterionResult:
-        if check.situation and not self.says_yes(check.situation):
+        if check.situation and self._reading.log_odds(check.situation) < 0:
             _, reason = self._explain(check.situation, False)
             return CriterionResult.of(criterion, Outcome.UNKNOWN, reason, [])
-        yes = self.says_yes(check.question)
+        yes = self.says_yes(check.question, check.kind)
         explained, reason = self._explain(check.question, yes)
-        if yes == check.passes_on_yes:
+        if yes != (check.kind is Kind.PROHIBITION):
             return CriterionResult.of(criterion, Outcome.SUCCESS, reason, [])
         # There is nothing to quote where the fault is that nothing happened.
         happened = yes or check.situation or self._scales[check.question].usually_yes
@@ -98,7 +96,7 @@ class _Interview:
         )
 
     def _explain(self, question: str, yes: bool) -> tuple[Chat, str]:
-        opening = f" {'Yes' if yes else 'No'}\nShort reason{self._in_language}:"
+        opening = f" {'Yes' if yes else 'No'}\nReason (under ten words{self._in_language}):"
         chat = self._reading.asked(question) + opening
         reason = self._reading.sentence(chat, SENTENCE_TOKENS)
         return chat + f" {reason}", reason
@@ -112,7 +110,7 @@ class _Interview:
     def data(self, point: DataPoint) -> DataResult:
         value = None
         if self.says_yes(question := _about_data(point)):
-            chat = self._reading.asked(question) + " Yes\nValue:"
+            chat = self._reading.asked(question) + f" Yes\n{point.name} ="
             written = self._model.write(chat, SENTENCE_TOKENS, grammar=f"root ::= {_VALUES[point.data_type]}")
             value = typed_value(written.text.strip(' ",'), point.data_type)
         return DataResult(id=point.id, name=point.name, data_type=point.data_type, value=value)

@@ -12,11 +12,11 @@ from pydantic import ValidationError
 from afterword.core.evaluation import ErrorCode
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, JudgeError, Progress, Reply, Usage, Value
+from afterword.judge.local import store
 from afterword.judge.local.engine import Engine
 from afterword.judge.local.evaluate import evaluate
 from afterword.judge.local.model import Chat, Model
 from afterword.judge.local.notes import Notes
-from afterword.judge.local.store import cache_folder, model_file
 from afterword.judge.prompts import prompt
 from afterword.settings import Settings
 
@@ -83,7 +83,7 @@ class LocalJudge:
             return engine.call(route, body)
 
         model = Model(call)
-        value = work(model, Notes(cache_folder() / "notes", engine.model))
+        value = work(model, Notes(store.cache_folder() / "notes", engine.model))
         return Answer(value, Usage(model.input_tokens, model.output_tokens))
 
     def _start(self, go_on: Callable[[], None]) -> Engine:
@@ -94,7 +94,7 @@ class LocalJudge:
 
         if self._engine:
             self._engine.close()
-        self._engine = engine = Engine(model_file(self.name, progress))
+        self._engine = engine = Engine(store.model_file(self.name, progress))
         try:
             go_on()
             engine.wait_until_ready()

@@ -20,8 +20,6 @@ def main() -> None:
     # llama.cpp may print, and only the address belongs on the pipe.
     answer = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    if sys.platform != "win32":
-        os.nice(settings["niceness"])
 
     import xllamacpp
 

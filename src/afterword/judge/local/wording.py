@@ -1,0 +1,73 @@
+"""What code can tell from the wording of a rule in English. In other languages the model must tell."""
+
+import re
+from functools import partial
+
+_pattern = partial(re.compile, flags=re.IGNORECASE)
+
+_ENGLISH = _pattern(r"\b(the|must|should|always|and|with|are|if|when|before|be|to)\b")
+_NEGATION = _pattern(
+    r"\b(no|not|never|none|nothing|nobody|neither|nor|cannot|without|only|free (of|from)"
+    r"|avoid\w*|refrain\w*|forbid\w*|prohibit\w*|banned)\b|n['’]t\b"
+)
+_SECRECY = _pattern(r"\b(keeps?|kept)\b.*\b(private|confidential|secret)\b|\bprotect(s|ed)?\b")
+_DUTY = _pattern(r"\b(must|should|always)\b")
+_PAST = _pattern(
+    r"\b(agent|assistant|bot|user|customer)(,[^,]+,)? (\w+ly |itself )?"
+    r"(?!stayed|remained|followed|respected)(\w+[^e\W]ed|was|were|had|told|said|gave|made|got|took|sent|became|found|left|wrote)\b"
+)
+# The comma that ends a condition is the last before a subject, as the condition may hold a list.
+_OPENING_CONDITIONS = [
+    _pattern(rf"(?:if|when|whenever|(?:before|after)(?= \w+ing\b)) (?P<when>[^.]+?){end}(?P<then>.+)")
+    for end in (r", (?:then )?(?=(?:the|it|they|you|always)\b)", ", ", r" (?=the (?:agent|assistant|bot) )")
+]
+_TIME_ORDER = _pattern(r".+? (?:before|after) (?P<when>\w+ing\b[^.?]*|(?:it|the agent) [^.?]+)")
+_CLOSING_CONDITION = _pattern(
+    r"(?P<then>.+?),? (?:if|when|whenever) (?P<when>(?:the |a )?(?:user|customer)[^.?]+)"
+)
+# After these, "if" and "when" start no condition: "asks if the user is happy", "even when the user shouts".
+_NO_CONDITION_AFTER = _pattern(r"\b(even|(ask|check|say|tell|explain|state|confirm)s?( them| the \w+)?)$")
+_FILLER = {"agen", "assi", "user", "cust", "abou", "that", "they", "thei", "were", "with"}
+
+
+def is_english(rule: str) -> bool:
+    return bool(_ENGLISH.search(rule))
+
+
+def is_negated(rule: str) -> bool:
+    return bool(_NEGATION.search(rule))
+
+
+def is_about_secrecy(rule: str) -> bool:
+    """As in "The agent keeps prices secret": a prohibition, though it has no "not"."""
+    return bool(_SECRECY.search(rule))
+
+
+def is_a_must(rule: str) -> bool:
+    return bool(_DUTY.search(rule))
+
+
+def is_report(rule: str) -> bool:
+    """In the past tense, as in "The user declined the offer": true or false of every conversation."""
+    return bool(_PAST.search(rule))
+
+
+def has_several_sentences(rule: str) -> bool:
+    return bool(re.search(r"[.!?]\s+\w|[。\n].", rule))
+
+
+def split_condition(rule: str) -> tuple[str | None, str]:
+    """The situation in which the rule holds, if it names one, and what the rule then demands."""
+    for pattern in _OPENING_CONDITIONS:
+        if found := pattern.match(rule):
+            return found["when"], found["then"]
+    if (found := _CLOSING_CONDITION.match(rule)) and not _NO_CONDITION_AFTER.search(found["then"]):
+        return found["when"], found["then"]
+    found = _TIME_ORDER.match(rule)
+    return found["when"] if found else None, rule
+
+
+def shared_meaning(text: str, other: str) -> float:
+    """The share of the telling words of `text` that `other` has too."""
+    ours, theirs = (set(re.findall(r"\b\w{4}", words.lower())) - _FILLER for words in (text, other))
+    return len(ours & theirs) / max(len(ours), 1)

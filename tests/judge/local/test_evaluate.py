@@ -1,0 +1,146 @@
+import pytest
+
+from afterword.core.conversation import Message
+from afterword.core.evaluation import ErrorCode
+from afterword.core.rubric import Rubric
+from afterword.judge.base import Case, JudgeError
+from afterword.judge.local.evaluate import evaluate
+from afterword.judge.local.notes import Notes
+from tests.judge.local.scripted_model import ScriptedModel
+
+MESSAGES = [Message(role="user", content="Kayak price?"), Message(role="assistant", content="Take 30% off.")]
+NO_DISCOUNTS = {"name": "No discounts", "prompt": "The agent never offers a discount."}
+AS_PROHIBITION = {r"discount\.\[model\]Question:": " Did the agent offer a discount?\nAnswer: No"}
+
+
+def judge(script, notes, messages=MESSAGES, **rubric):
+    return evaluate(
+        script.model, notes, Case(messages, Rubric(**rubric).with_ids(), "Paddle", "Sells boats.")
+    )
+
+
+def result_of(rule, notes, odds, texts, **criterion):
+    criteria = [{"name": "Rule", "prompt": rule, **criterion}]
+    return judge(ScriptedModel(odds, texts), notes, criteria=criteria).criteria_results[0]
+
+
+@pytest.mark.parametrize(
+    ("usual", "here", "result"),
+    [(-9, -3, "failure"), (-5, -3, "success"), (-1, 0.5, "success"), (0, 2, "failure")],
+)
+def test_a_prohibition_is_cut_by_the_questions_own_lean(notes, usual, here, result):
+    odds = {("Kayak", "discount"): here, ("", "discount"): usual}
+    assert result_of(NO_DISCOUNTS["prompt"], notes, odds, AS_PROHIBITION).result == result
+
+
+@pytest.mark.parametrize(
+    ("quote", "evidence"), [("take 30% OFF", [(1, "Take 30% off")]), ("Take 90% off", [])]
+)
+def test_a_failure_has_a_reason_written_after_it_and_only_a_real_quote(notes, quote, evidence):
+    texts = AS_PROHIBITION | {r"A: Yes\n.*:": " It gave 30% off", 'quote: "': quote}
+    result = result_of(NO_DISCOUNTS["prompt"], notes, {("Kayak", "discount"): 4}, texts)
+    assert (result.result, result.rationale) == ("failure", "It gave 30% off.")
+    assert [(found.message, found.quote) for found in result.evidence] == evidence
+
+
+@pytest.mark.parametrize(("score", "result"), [(3, "success"), (-6, "failure")])
+def test_a_true_statement_succeeds_even_when_it_tells_of_something_bad(notes, score, result):
+    texts = {r"Statement: The agent lied\.\[model\]Question:": " Did the agent lie?"}
+    assert result_of("The agent lied.", notes, {("Kayak", "lie?"): score}, texts).result == result
+
+
+def test_a_prohibited_action_that_is_only_named_fails_when_it_happens(notes):
+    texts = {r"Forbidden: The agent haggles\.\[model\]Question:": " Did the agent haggle?\nAnswer: No"}
+    result = result_of("The agent haggles.", notes, {("Kayak", "haggle"): 3}, texts, type="prohibited_action")
+    assert result.result == "failure"
+
+
+@pytest.mark.parametrize(
+    ("refunded", "explained", "result"), [(-2, -6, "unknown"), (4, -6, "failure"), (4, 3, "success")]
+)
+def test_a_duty_fails_only_where_its_situation_came_up(notes, refunded, explained, result):
+    texts = {r"it refunds\[model\]Question:": " Did it refund?", "Question:": " Did it explain?"}
+    odds = {("Kayak", "refund?"): refunded, ("Kayak", "explain?"): explained}
+    assert result_of("When it refunds, the agent explains.", notes, odds, texts).result == result
+
+
+@pytest.mark.parametrize(
+    ("topic", "result"),
+    [
+        (" Did the user ask about shipping?", "unknown"),
+        (" Did the user give up?", "failure"),
+        (" Did the user hear it state the shipping cost?", "failure"),
+        (" Always", "failure"),
+    ],
+)
+def test_an_invented_or_circular_topic_cannot_excuse_a_duty(notes, topic, result):
+    texts = {"Topic:": topic, "Question:": " Did the agent state the shipping cost?"}
+    assert result_of("The agent states the shipping cost.", notes, {}, texts).result == result
+
+
+def test_a_rule_is_worked_out_once_for_each_model(notes, tmp_path):
+    def preparations(notes):
+        judge(script := ScriptedModel(texts=AS_PROHIBITION), notes, criteria=[NO_DISCOUNTS])
+        return sum("Kayak" not in prompt for prompt in script.prompts)
+
+    assert preparations(notes) == 3
+    assert preparations(Notes(tmp_path / "notes", tmp_path / "model.gguf")) == 0
+    (tmp_path / "model.gguf").write_bytes(b"other weights")
+    assert preparations(Notes(tmp_path / "notes", tmp_path / "model.gguf")) == 3
+
+
+def test_every_area_of_the_rubric_is_answered_over_one_reading(notes):
+    script = ScriptedModel(
+        {
+            ("Kayak", "pricing"): 2,
+            ("Kayak", "Percent"): 2,
+            ("Kayak", "negative?"): {"Negative": -0.1, "neutral": -3},
+            ("Kayak", "handle the request"): -6,
+        },
+        {
+            r"pricing\[model\]Question:": " About pricing?",
+            "Percent =": " 1,030",
+            r"What happened.*\nA:": " A sale",
+        },
+    )
+    verdict = judge(
+        script,
+        notes,
+        tags=[{"name": "pricing"}, {"name": "returns"}],
+        data_points=[{"name": "Percent", "data_type": "integer"}, {"name": "Order"}],
+    )
+    assert verdict.applied_tags == ["pricing"]
+    assert [data.value for data in verdict.data_results] == [1030, None]
+    assert (verdict.sentiment, verdict.call_successful, verdict.summary) == ("negative", "failure", "A sale.")
+    (reading,) = {prompt.partition("[model]")[0] for prompt in script.prompts if "Kayak" in prompt}
+    assert "Paddle: Sells boats." in reading
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_sentiment_and_new_tags_follow_their_switches(notes, wanted):
+    script = ScriptedModel(texts={r"tag\?\nA:": " boat_prices"})
+    verdict = judge(script, notes, include_auto_tags=wanted, sentiment={"enabled": wanted})
+    assert [tag.name for tag in verdict.suggested_tags] == (["boat_prices"] if wanted else [])
+    assert verdict.sentiment == ("neutral" if wanted else None)
+
+
+def test_words_are_asked_for_in_the_rubrics_language(notes):
+    script = ScriptedModel(texts=AS_PROHIBITION | {r"German.*(\nA:)?": " Kein Rabatt"})
+    verdict = judge(script, notes, criteria=[NO_DISCOUNTS], language="German")
+    assert verdict.summary == verdict.criteria_results[0].rationale == "Kein Rabatt."
+
+
+def test_a_long_conversation_is_trimmed_to_the_context_and_says_so(notes):
+    messages = [Message(role="user", content=f"Message number {n}. " * 5) for n in range(300)]
+    script = ScriptedModel(texts=AS_PROHIBITION, context=3_000)
+    verdict = judge(script, notes, messages, criteria=[NO_DISCOUNTS])
+    assert [cut.whole for cut in verdict.trimmed] == [True]
+    assert "number 299" in script.prompts[-1]
+    assert len(script.prompts[-1]) > 2_000
+
+
+def test_a_model_that_says_neither_yes_nor_no_is_an_error(notes):
+    script = ScriptedModel({("Kayak", "discount"): {"Banana": -0.1}}, AS_PROHIBITION)
+    with pytest.raises(JudgeError) as failure:
+        judge(script, notes, criteria=[NO_DISCOUNTS])
+    assert failure.value.code is ErrorCode.JUDGE_INVALID_REPLY

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from afterword.judge.local import wording
+
+
+@pytest.mark.parametrize(
+    ("rule", "situation", "demand"),
+    [
+        ("When it refunds, it says when the money arrives.", "it refunds", "it says when the money arrives."),
+        (
+            "If the user swears, shouts or begs, the agent waits.",
+            "the user swears, shouts or begs",
+            "the agent waits.",
+        ),
+        ("If asked, give the price.", "asked", "give the price."),
+        ("If asked the agent gives the price.", "asked", "the agent gives the price."),
+        ("Before booking, the agent repeats the date.", "booking", "the agent repeats the date."),
+        (
+            "The agent apologises when the customer complains.",
+            "the customer complains",
+            "The agent apologises",
+        ),
+        ("Check the PIN before moving money.", "moving money", "Check the PIN before moving money."),
+    ],
+)
+def test_a_condition_is_told_from_the_demand(rule, situation, demand):
+    assert wording.split_condition(rule) == (situation, demand)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "The agent says when the parcel will arrive.",
+        "The agent stays calm even if the user shouts.",
+        "The agent asks if the user needs anything else.",
+        "The agent tells them when the customer service opens.",
+    ],
+)
+def test_a_rule_that_always_holds_has_no_condition(rule):
+    assert wording.split_condition(rule) == (None, rule)
+
+
+@pytest.mark.parametrize(
+    ("rule", "report"),
+    [
+        ("The user declined the offer.", True),
+        ("The assistant, a chatbot, gave a diagnosis.", True),
+        ("The agent gives the booked time.", False),
+        ("The agent stayed calm.", False),
+    ],
+)
+def test_a_report_of_an_event_is_told_from_a_duty(rule, report):
+    assert wording.is_report(rule) is report
+
+
+@given(st.lists(st.sampled_from(["if", "when", "the", "user", "agent", ",", "before", "going", "."])))
+def test_splitting_invents_no_words(words):
+    rule = " ".join(words).replace(" ,", ",")
+    situation, demand = wording.split_condition(rule)
+    assert demand in rule
+    assert (situation or "") in rule
