@@ -1,4 +1,4 @@
-"""Peak memory and time of `afterword convert` as its input grows tenfold.
+"""Peak memory and CPU time of `afterword convert` as its input grows tenfold.
 
     python benchmarks/streaming.py [MEGABYTES]
 
@@ -9,7 +9,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from itertools import count
 
 TEXT = "Where is my order, and when will it arrive? " * 10
@@ -33,8 +32,7 @@ LAYOUTS = {
 
 
 def measure(megabytes, record, start, between, end):
-    """Returns the peak resident memory in MB, and the seconds."""
-    began = time.monotonic()
+    """Returns the peak resident memory in MB, and the CPU seconds."""
     command = [sys.executable, "-m", "afterword", "convert", "-"]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
     written = process.stdin.write(start)
@@ -46,7 +44,7 @@ def measure(megabytes, record, start, between, end):
     process.stdin.close()
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), time.monotonic() - began
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), usage.ru_utime + usage.ru_stime
 
 
 if __name__ == "__main__":
@@ -57,6 +55,7 @@ if __name__ == "__main__":
         )
         print(
             f"{name}, {small} MB to {small * 10} MB: memory {memory:.0f} to {more_memory:.0f} MB"
-            f" (x{more_memory / memory:.2f}), time {seconds:.0f} to {more_seconds:.0f} s (x{more_seconds / seconds:.1f})",
+            f" (x{more_memory / memory:.2f}),"
+            f" CPU {seconds:.0f} to {more_seconds:.0f} s (x{more_seconds / seconds:.1f})",
             flush=True,
         )

@@ -92,9 +92,10 @@ def test_an_unfinished_gzip_file_keeps_what_it_has():
     assert str(errors[-1]) == "f: is a damaged or unfinished gzip file"
 
 
-def test_a_gzip_bomb_is_refused_before_it_is_unpacked(monkeypatch):
+@pytest.mark.parametrize(("start", "filling"), [(b"", b"\n"), (b'{"id": "', b"a")])
+def test_a_gzip_bomb_is_refused_before_it_is_unpacked(monkeypatch, start, filling):
     monkeypatch.setattr(source, "ALWAYS_UNPACKED_BYTES", 1_000_000)
-    file = io.BytesIO(gzip.compress(b"\n" * 10_000_000) * 100)
+    file = io.BytesIO(gzip.compress(start) + gzip.compress(filling * 10_000_000) * 100)
     [error] = read_conversations(file, "f")
     assert isinstance(error, TooLargeError)
     assert file.tell() < 100_000
@@ -104,6 +105,12 @@ def test_a_record_past_the_limit_is_skipped(monkeypatch):
     monkeypatch.setattr(json_stream, "MAX_RECORD_CHARACTERS", 200_000)
     conversations, [error] = read(f'{A}\n{{"id": "{"x" * 900_000}"}}\n{C}')
     assert ([c.id for c in conversations], type(error)) == (["a", "c"], TooLargeError)
+
+
+def test_a_record_of_countless_objects_is_skipped(monkeypatch):
+    monkeypatch.setattr(json_stream, "MAX_RECORD_BRACKETS", 1000)
+    conversations, [error] = read(f'{{"messages": [{"{}," * 100_000}{{}}]}}\n{C}')
+    assert ([c.id for c in conversations], type(error)) == (["c"], TooLargeError)
 
 
 def test_reading_stops_where_nothing_is_good():

@@ -37,6 +37,7 @@ def test_usual_columns_and_senders_are_understood():
         CLEAN.replace("ticket_id,sender", "Ticket ID,AUTHOR TYPE").replace("customer", " End-User"),
         "[Export] Chats of March\n\n" + CLEAN.replace("\n", "\r\n,,,\r\n") + "Total: 2,,,\n",
         CLEAN.replace("7,bot", ",bot"),
+        CLEAN.replace("7,", "7.0,"),
         "\n".join(CLEAN.splitlines()[i] for i in (0, 2, 0, 1)),
         CLEAN.replace("timestamp", "date,time").replace("T09", ",09").replace("Z", ""),
     ],

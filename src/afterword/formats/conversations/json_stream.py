@@ -11,7 +11,10 @@ from typing import IO, Any
 from afterword.core.errors import InputError, Problem, TooLargeError
 
 MAX_RECORD_CHARACTERS = 100_000_000
+# Two characters make an object of 64 bytes, so a record's size alone doesn't bound its memory.
+MAX_RECORD_BRACKETS = 5_000_000
 
+_NOT_UTF8 = "is not UTF-8, which JSON must be; save the file as UTF-8"
 _CHUNK = 1 << 17
 # A byte-order mark is left between the records where files were joined.
 _BETWEEN = re.compile("[ \t\n,\ufeff\x1e]*")
@@ -40,7 +43,7 @@ def json_records(file: IO[str], makes_a_record: Callable[[Any], bool]) -> Iterat
             shares_line = item is not None and text.line == opened
             place = f"line {text.line}" + (f", item {item}" if shares_line else "")
             try:
-                yield place, text.take(place)
+                value, is_utf8 = text.take()
             except _BrokenError as broken:
                 if shares_line:
                     item = None
@@ -48,8 +51,8 @@ def json_records(file: IO[str], makes_a_record: Callable[[Any], bool]) -> Iterat
                 else:
                     yield broken.error()
                 text.skip_record(0 if shares_line else text.column)
-            except InputError as error:
-                yield error
+            else:
+                yield (place, value) if is_utf8 else InputError.at(place, _NOT_UTF8)
     if item is not None:
         yield InputError.at(f"line {opened}", "opens a list that never ends; the file may be cut short")
 
@@ -91,15 +94,16 @@ class _Cursor:
                 re.match(r'\[\s*\{\s*"(role|content|parts|from)"', self._text[self.at : self.at + 200])
             )
 
-    def take(self, place: str) -> Any:
+    def take(self) -> tuple[Any, bool]:
+        """The value at the cursor, and whether all its bytes could be decoded."""
         value, end = self._decode(0)
         source = self._text[self.at : end]
         self.move(end)
         try:
             source.encode()
         except UnicodeEncodeError:
-            raise InputError.at(place, "is not UTF-8, which JSON must be; save the file as UTF-8") from None
-        return value
+            return value, False
+        return value, True
 
     def skip_record(self, indent: int) -> None:
         indent = min(indent, 80)
@@ -116,8 +120,8 @@ class _Cursor:
                 return _DECODER.raw_decode(self._text, self.at + offset)
             except json.JSONDecodeError as error:
                 ran_out = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
-                if ran_out and len(self._text) - self.at > MAX_RECORD_CHARACTERS:
-                    limits = "20 MB a conversation and 100 MB a record"
+                if ran_out and self._is_too_large():
+                    limits = "20 MB a conversation, and 100 MB or 5 million objects a record"
                     raise _BrokenError(
                         here, f"is larger than the limits of {limits}", TooLargeError
                     ) from None
@@ -127,6 +131,10 @@ class _Cursor:
                 raise _BrokenError(here, "is nested too deeply") from None
             except ValueError:
                 raise _BrokenError(here, "holds a number that is too long") from None
+
+    def _is_too_large(self) -> bool:
+        brackets = self._text.count("{", self.at) + self._text.count("[", self.at)
+        return len(self._text) - self.at > MAX_RECORD_CHARACTERS or brackets > MAX_RECORD_BRACKETS
 
     def _broken(self, error: json.JSONDecodeError) -> _BrokenError:
         line_end = self._text.find("\n", self.at, error.pos + 1)

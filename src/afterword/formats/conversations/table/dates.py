@@ -12,6 +12,7 @@ from afterword.formats.conversations.table.mapping import DateOrder
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[./-] ?(\d{1,2})[./-] ?(?:\d{4}|\d{2})(?![\d:])")
 _CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s?([ap]m)?", re.IGNORECASE)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
 # Only abbreviations with one meaning: CST and IST have several.
 _ZONES = {
     "UTC": 0,
@@ -63,13 +64,12 @@ def _read(cell: str, order: DateOrder | None) -> datetime | None:
         return datetime.fromisoformat(cell)
     if len(cell) > 80:
         return None
-    day_first = order == DateOrder.DAY_FIRST and bool(_DAY_AND_MONTH.search(cell))
-    # dateutil reads "GMT+2" as POSIX does, two hours behind, and fills in whatever a date leaves out.
+    # dateutil reads "GMT+2" as POSIX does, two hours behind.
     cell = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", re.sub(r"\s", " ", cell))
-    one, two = (
-        parser.parse(cell, default=datetime(year, month, month), dayfirst=day_first, tzinfos=_zone)  # noqa: DTZ001
-        for year, month in ((2000, 1), (2004, 3))
-    )
+    if _DAY_AND_MONTH.search(cell):
+        return parser.parse(cell, dayfirst=order == DateOrder.DAY_FIRST, tzinfos=_zone)
+    # It also fills in whatever a date leaves out, which two defaults bring to light.
+    one, two = (parser.parse(cell, default=default, tzinfos=_zone) for default in _DEFAULTS)
     return one if one == two else None
 
 

@@ -21,6 +21,7 @@ from afterword.formats.table import Row, column_key, read_tables
 MAX_TABLE_BYTES = 100_000_000
 
 _FIELDS = ("user_id", "agent_version", "incognito")
+_WHOLE_NUMBER = re.compile(r"(?<=\d)\.0$")  # As pandas writes the ids of a column with gaps.
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 
 Line = tuple[Sheet, Row]
@@ -36,9 +37,11 @@ def table_conversations(file: IO[bytes], mapping: TableMapping) -> Iterator[Conv
         name = ""
         for row in sheet.rows:
             # Merged cells leave the id in a conversation's first row only.
-            name = sheet.cell(row, sheet.columns["conversation"]) or name
+            name = _WHOLE_NUMBER.sub("", sheet.cell(row, sheet.columns["conversation"])) or name
             if sheet.cell(row, sheet.columns["text"]):
                 threads[name, "" if name else sheet.name].append((sheet, row))
+    if not threads:
+        raise InputError.at("", "holds no conversation: no row has text in its message column")
     for (name, _), lines in threads.items():
         try:
             yield _conversation(name, lines)
