@@ -53,7 +53,7 @@ class Email:
         message["Message-ID"] = f"<{notice.id}@{self.sender.rpartition('@')[2]}>"
         message["Auto-Submitted"] = "auto-generated"
         paragraphs = [
-            "\n".join(filter(None, [f"{f.conversation_id}: {f.cause}", f.detail, f.summary, f.url]))
+            "\n".join(filter(None, [f"{f.name}: {f.cause}", f.detail, f.summary, f.url]))
             for f in notice.findings[:LISTED_IN_A_DIGEST]
         ]
         ending = [] if notice.count == 1 else [notice.url]

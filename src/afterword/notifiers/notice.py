@@ -1,7 +1,7 @@
 """What is sent, and how sending can fail."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 TIMEOUT_SECONDS = 15
 
@@ -17,15 +17,35 @@ class Finding:
     summary: str
     url: str
 
+    noun: ClassVar = "conversation"
+
+    @property
+    def name(self) -> str:
+        return self.conversation_id
+
+
+@dataclass(frozen=True)
+class FailedGolden:
+    """A golden that passed before, and now does not."""
+
+    name: str
+    evaluation_id: str
+    cause: str
+    detail: str
+    summary: str
+    url: str
+
+    noun: ClassVar = "result"
+
 
 @dataclass(frozen=True)
 class Notice:
     id: str  # The same on every attempt, so that a receiver can tell a repeat.
-    kind: str  # "evaluation.critical", "evaluation.digest" or "test".
+    kind: str  # "evaluation.critical", "evaluation.digest", "goldens.newly_failing" or "test".
     title: str
     agent_id: str
     url: str
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding | FailedGolden, ...] = ()
     count: int = 0  # A large digest counts more than it lists.
 
 

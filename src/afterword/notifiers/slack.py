@@ -9,7 +9,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from afterword.core.text import shorten
-from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, Finding, Notice, refusal
+from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, FailedGolden, Finding, Notice, refusal
 
 SCOPES = ["chat:write", "im:write", "users:read", "users:read.email"]
 LISTED_IN_A_DIGEST = 10
@@ -78,14 +78,14 @@ def _blocks(notice: Notice) -> list[dict[str, Any]]:
         finding = notice.findings[0]
         sections = filter(None, [f"{finding.cause}\n{finding.detail}", finding.summary])
         blocks += [{"type": "section", "text": _plain(text, _SECTION_LIMIT)} for text in sections]
-        return [*blocks, _link(notice.url, "Open the conversation")]
+        return [*blocks, _link(notice.url, f"Open the {finding.noun}")]
     for finding in notice.findings[:LISTED_IN_A_DIGEST]:
         blocks += _listed(finding)
     return [*blocks, _link(notice.url, f"See all {notice.count:,}" if notice.count else "Open Afterword")]
 
 
-def _listed(finding: Finding) -> list[dict[str, Any]]:
-    line = _plain(f"{finding.conversation_id}: {finding.cause}", 500)
+def _listed(finding: Finding | FailedGolden) -> list[dict[str, Any]]:
+    line = _plain(f"{finding.name}: {finding.cause}", 500)
     return [{"type": "section", "text": line}, _link(finding.url, "Open")]
 
 

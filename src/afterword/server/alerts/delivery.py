@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from afterword.core.text import storable
 from afterword.notifiers.notice import DeliveryError, Notice
+from afterword.server.alerts.channels import media_in_use
 from afterword.server.alerts.models import Delivery, Medium
 from afterword.server.alerts.wording import notice_of
 from afterword.server.evaluations.models import Standing, State
@@ -34,23 +35,29 @@ def schedule(delivery: Delivery, delay: float = 0) -> None:
     jobs.schedule(DELIVER, [delivery.pk], Queue.ALERTS, delay=delay)
 
 
+def announce(agent_id: str, topic: str, subject: int) -> None:
+    """Tells the agent's owner by every medium, in the words of whoever `wording.writes` the topic."""
+    about = {"agent_id": agent_id, "topic": topic, "subject": subject, "state": Delivery.State.SENDING}
+    for medium in media_in_use():
+        schedule(Delivery.objects.create(**about, medium=medium))
+
+
 @transaction.atomic
 def begin(ticket: Ticket) -> Parcel | None:
     delivery = Delivery.objects.select_for_update().filter(pk=ticket.target).first()
     if not jobs.holds(ticket):
         return None
-    if not delivery or not delivery.runs.exists():
-        # Its conversations were erased in the meantime.
-        jobs.finish(ticket)
-        Delivery.objects.filter(pk=ticket.target).delete()
-        return None
-    if delivery.state == Delivery.State.COLLECTING:
+    if delivery and delivery.state == Delivery.State.COLLECTING:
         if delivery.of_history and _history_is_still_loading(delivery):
             jobs.postpone(ticket, LOOK_AGAIN_SECONDS)
             return None
         delivery.state = Delivery.State.SENDING
         delivery.save(update_fields=["state"])
-    return Parcel(Medium(delivery.medium), notice_of(delivery), delivery.agent.owner_email)
+    if not delivery or not (notice := notice_of(delivery)):
+        jobs.finish(ticket)
+        Delivery.objects.filter(pk=ticket.target).delete()
+        return None
+    return Parcel(Medium(delivery.medium), notice, delivery.agent.owner_email)
 
 
 @transaction.atomic
@@ -69,7 +76,7 @@ def finish(ticket: Ticket, error: DeliveryError | None) -> None:
         jobs.finish(ticket)
         delivery.state = Delivery.State.FAILED if error else Delivery.State.SENT
     delivery.save()
-    if not error:
+    if not error and not delivery.topic:
         Event.of(
             EventName.ALERT_SENT, delivery.agent_id, medium=delivery.medium, runs=delivery.runs.count()
         ).save()
@@ -77,10 +84,12 @@ def finish(ticket: Ticket, error: DeliveryError | None) -> None:
 
 @transaction.atomic
 def retry_undelivered() -> None:
-    """What has piled up goes as one digest for each agent and medium."""
-    digests: dict[tuple[str, str], Delivery] = {}
+    """What has piled up goes as one digest for each agent and medium. A topic goes on its own."""
+    digests: dict[tuple[object, ...], Delivery] = {}
     for delivery in Delivery.objects.select_for_update().filter(state=Delivery.State.FAILED).order_by("pk"):
-        digest = digests.setdefault((delivery.agent_id, delivery.medium), delivery)
+        digest = digests.setdefault(
+            (delivery.agent_id, delivery.medium, delivery.topic, delivery.subject), delivery
+        )
         if digest is not delivery:
             digest.runs.add(*delivery.runs.values_list("pk", flat=True))
             delivery.delete()

@@ -30,7 +30,7 @@ class Cause(models.Model):
 
 
 class Delivery(models.Model):
-    """One message by one medium: about one run, or a digest of many."""
+    """One message by one medium: about one run, a digest of many, or another feature's topic."""
 
     class State(models.TextChoices):
         COLLECTING = "collecting"  # A digest that more runs may join.
@@ -45,6 +45,8 @@ class Delivery(models.Model):
     batch = models.ForeignKey(Batch, models.SET_NULL, null=True)
     runs = models.ManyToManyField(Run, related_name="deliveries")
     of_history = models.BooleanField(default=False)  # Old conversations that are being loaded.
+    topic = models.CharField(max_length=40, blank=True)  # See `delivery.announce`.
+    subject = models.BigIntegerField(null=True)  # The id of the row that the topic is about.
     state = models.CharField(max_length=10, choices=State, db_index=True)
     attempts = models.IntegerField(default=0)
     error = models.TextField(blank=True)

@@ -1,6 +1,7 @@
 """What an alert says."""
 
 import uuid
+from collections.abc import Callable
 
 from afterword.core.evaluation import Result
 from afterword.core.grade import Grade
@@ -13,9 +14,23 @@ from afterword.server.web.environment import public_url
 
 MAX_FINDINGS = 1_000
 
+Writer = Callable[[Delivery], Notice | None]
 
-def notice_of(delivery: Delivery) -> Notice:
+_WRITERS: dict[str, Writer] = {}
+
+
+def writes(topic: str) -> Callable[[Writer], Writer]:
+    """A topic is worded when it is sent, so that no alert keeps a copy of what may be erased."""
+    return lambda writer: _WRITERS.setdefault(topic, writer)
+
+
+def notice_of(delivery: Delivery) -> Notice | None:
+    """None when all that it was about has been erased."""
+    if delivery.topic:
+        return _WRITERS[delivery.topic](delivery)
     agent, count = delivery.agent, delivery.runs.count()
+    if not count:
+        return None
     findings = tuple(
         map(_finding, delivery.runs.select_related("conversation").order_by("pk")[:MAX_FINDINGS])
     )

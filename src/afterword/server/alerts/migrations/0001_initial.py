@@ -73,6 +73,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("of_history", models.BooleanField(default=False)),
+                ("topic", models.CharField(blank=True, max_length=40)),
+                ("subject", models.BigIntegerField(null=True)),
                 (
                     "state",
                     models.CharField(
