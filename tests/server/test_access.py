@@ -27,6 +27,12 @@ PAGES = {
     **dict.fromkeys(["evaluate_selection", "evaluate_conversation", "edit_tags"], (EDITOR, EDITOR)),
     "undelivered_alerts": (EDITOR, EDITOR),
     "usage": (VIEWER, ADMIN),
+    **dict.fromkeys(["tests", "test_cases", "test_template", "export_tests"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["test_history", "test_runs"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["test_case", "test_run", "test_result", "test_schedule"], (VIEWER, EDITOR)),
+    **dict.fromkeys(["add_test", "new_test", "test_upload", "test_preview"], (EDITOR, EDITOR)),
+    **dict.fromkeys(["delete_tests", "start_tests", "test_from_conversation"], (EDITOR, EDITOR)),
+    "test_target": (VIEWER, ADMIN),
 }
 INGEST = {"send_conversations", "append_messages"}
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options"}

@@ -16,7 +16,7 @@ from afterword.replay.context import Context
 from afterword.replay.examiner import Examiner
 from afterword.replay.options import RunOptions
 from afterword.replay.player import messages_in, play_golden, play_scenario
-from afterword.replay.stage import Stage, ToolLoopError
+from afterword.replay.stage import Checkpoint, Stage, ToolLoopError
 from afterword.replay.targets.base import Target, TargetError
 
 # How far to run past a slow golden, in multiples of the concurrency.
@@ -53,8 +53,13 @@ async def replay_all(
         await asyncio.gather(*running, return_exceptions=True)
 
 
-async def replay_golden(golden: Golden, target: Target, judge: Judge, options: RunOptions) -> Replay:
-    """Plays a golden once. Whatever goes wrong with the agent or the judge is in the result."""
+async def replay_golden(
+    golden: Golden, target: Target, judge: Judge, options: RunOptions, checkpoint: Checkpoint | None = None
+) -> Replay:
+    """Plays a golden once. Whatever goes wrong with the agent or the judge is in the result.
+
+    `checkpoint` is awaited before each message to the agent, and can raise to end the replay there.
+    """
     started = time.monotonic()
     rules = golden.rules.over(options.rules)
     if golden.scenario:  # Nobody can list the calls of a conversation that is not yet written.
@@ -62,7 +67,7 @@ async def replay_golden(golden: Golden, target: Target, judge: Judge, options: R
     is_stable = target.takes_history and rules.replay != "running" and not golden.scenario
     replay = Replay(replay="stable" if is_stable else "running")
     context = Context(rules, Examiner(judge), set(target.shows))
-    stage = Stage(target, options)
+    stage = Stage(target, options, checkpoint)
     is_played = False
     try:
         if golden.scenario:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from afterword.core.conversation import MAX_MESSAGES
@@ -15,6 +15,8 @@ from afterword.replay.targets.base import Input, Session, Target, TargetError
 
 Value = TypeVar("Value")
 
+Checkpoint = Callable[[], Awaitable[None]]
+
 
 class ToolLoopError(Exception):
     """The agent calls tools without end. That is its own fault, so it fails rather than errs."""
@@ -25,8 +27,8 @@ class Stage:
 
     session: Session
 
-    def __init__(self, target: Target, options: RunOptions) -> None:
-        self._target, self._options = target, options
+    def __init__(self, target: Target, options: RunOptions, checkpoint: Checkpoint | None) -> None:
+        self._target, self._options, self._checkpoint = target, options, checkpoint
         self._events_seen = 0
         # Where a tool response opens the next turn: the answers that are kept back until then, or what the
         # agent went on to do because it ran the tool itself.
@@ -53,6 +55,8 @@ class Stage:
         if isinstance(given, UserMessage):
             events.append(given)
         for _ in range(self._options.max_tool_rounds + 1):
+            if self._checkpoint:
+                await self._checkpoint()
             reply = await self._in_time(self.session.send(given))
             self._events_seen += len(reply) + 1
             if self._events_seen > MAX_MESSAGES // 2:

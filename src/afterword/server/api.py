@@ -7,6 +7,7 @@ from afterword.server.accounts.models import Scope
 from afterword.server.agents.api import router as agents
 from afterword.server.conversations.api import router as conversations
 from afterword.server.evaluations.api import router as evaluations
+from afterword.server.goldens.api import router as goldens
 from afterword.server.rubrics.api import router as rubrics
 from afterword.server.web.api import JsonParser, JsonRenderer, handle_errors
 
@@ -23,5 +24,5 @@ api = NinjaAPI(
 handle_errors(api)
 
 # Rubrics come first, or /agents/evaluation-options would be read as an agent's id.
-for router in (rubrics, agents, conversations, evaluations):
+for router in (rubrics, agents, conversations, evaluations, goldens):
     api.add_router("", router)

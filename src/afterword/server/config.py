@@ -23,6 +23,7 @@ FEATURES = [
     "evaluations",
     "alerts",
     "traces",
+    "goldens",
     "onboarding",
 ]
 

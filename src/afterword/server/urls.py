@@ -19,6 +19,7 @@ urlpatterns = [
             "evaluations",
             "alerts",
             "traces",
+            "goldens",
         )
     ),
 ]

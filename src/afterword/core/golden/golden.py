@@ -21,6 +21,11 @@ Allowance = Annotated[Literal["allow", "fail"], any_case]
 ReplayMode = Annotated[Literal["stable", "running"], any_case]
 
 
+def id_from_name(name: str) -> str:
+    """The same file then gives the same ids each time that it is read."""
+    return str(uuid.uuid5(_ID_NAMESPACE, name))
+
+
 class Rules(Shape):
     """Changes to the defaults, for a run or for one golden. The first choice of each is the default."""
 
@@ -68,8 +73,7 @@ class Golden(Shape):
     @field_validator("evaluation_id")
     @classmethod
     def _made_from_the_name(cls, given: str, info: ValidationInfo) -> str:
-        # The same file then gives the same ids each time that it is read.
-        return given or str(uuid.uuid5(_ID_NAMESPACE, info.data.get("display_name", "")))
+        return given or id_from_name(info.data.get("display_name", ""))
 
     @model_validator(mode="after")
     def _has_turns_in_order(self) -> Self:

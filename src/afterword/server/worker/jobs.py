@@ -24,6 +24,7 @@ class Queue(StrEnum):
     HOSTED_JUDGE = "hosted_judge"
     EMBEDDED_JUDGE = "embedded_judge"
     ALERTS = "alerts"
+    REPLAYS = "replays"
     GENERAL = "general"
 
 

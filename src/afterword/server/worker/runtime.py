@@ -32,6 +32,7 @@ class _Runtime:
         self.slots = {
             Queue.ALERTS: 8,
             Queue.GENERAL: 8,
+            Queue.REPLAYS: 8,
             Queue.EMBEDDED_JUDGE: 1,
             Queue.HOSTED_JUDGE: environment().judge_concurrency,
         }

@@ -1,0 +1,1 @@
+"""Golden tests: an agent's test cases, its target, and their runs."""

@@ -1,0 +1,54 @@
+"""What other features ask of this one: erasure, and the words of its alert."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from afterword.core.text import shorten
+from afterword.notifiers.notice import FailedGolden, Notice
+from afterword.server.agents.models import Agent
+from afterword.server.alerts import wording
+from afterword.server.alerts.models import Delivery
+from afterword.server.conversations.models import Conversation
+from afterword.server.conversations.services import conversation_erased, conversations_stored
+from afterword.server.goldens import library, runs
+from afterword.server.goldens.models import Result, State
+from afterword.server.web.environment import public_url
+
+
+@receiver(conversation_erased)
+def erase_its_goldens(conversation: Conversation, **_: Any) -> None:
+    library.erase_made_from(conversation.agent_id, [conversation])
+
+
+@receiver(conversations_stored)
+def erase_goldens_of_the_incognito(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
+    if hidden := [conversation for conversation in conversations if conversation.incognito]:
+        library.erase_made_from(agent.id, hidden)
+
+
+@wording.writes(runs.NEWLY_FAILING)
+def newly_failing(delivery: Delivery) -> Notice | None:
+    rows = Result.objects.filter(run__pk=delivery.subject or 0, newly_failing=True).order_by("pk")
+    listed = rows.select_related("golden", "run").defer("golden__data")[: wording.MAX_FINDINGS]
+    if not listed:
+        return None
+    agent, count = delivery.agent, rows.count()
+    findings = tuple(map(_finding, listed))
+    title = f"{count:,} tests newly fail" if count > 1 else "A test newly fails"
+    url = public_url("test_run", agent.id, listed[0].run.number) if count > 1 else findings[0].url
+    kind = "goldens.newly_failing"
+    return Notice(str(delivery.public_id), kind, f"{title}: {agent.name}", agent.id, url, findings, count)
+
+
+def _finding(result: Result) -> FailedGolden:
+    name, run = shorten(result.golden.name, 200), result.run
+    return FailedGolden(
+        name=name,
+        evaluation_id=result.golden.evaluation_id,
+        # An error's own text stays on the page: it may quote whatever the agent's server said.
+        cause=result.cause if result.state == State.FAIL else "It could not be replayed",
+        detail="",
+        summary=f"“{name}” passed before run {run.number}, of version {run.agent_version}.",
+        url=public_url("test_result", run.agent_id, run.number, result.pk),
+    )

@@ -1,0 +1,78 @@
+"""One golden: its editor, its history, and making one from a conversation."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from afterword.core.errors import InputError
+from afterword.server.accounts.access import person, requires
+from afterword.server.accounts.models import Role
+from afterword.server.agents.services import find_agent
+from afterword.server.conversations.models import Conversation
+from afterword.server.goldens import library, runs
+from afterword.server.goldens.editor import BLANK_ROWS, GoldenForm
+from afterword.server.goldens.views.paging import page_of
+from afterword.server.goldens.views.runs import start_and_show
+from afterword.server.web.forms import number, posted
+
+NOTES_SHOWN = 10
+
+
+@requires(Role.EDITOR)
+def new(request: HttpRequest, agent_id: str) -> HttpResponse:
+    return edit(request, agent_id, None)
+
+
+@requires(Role.VIEWER, to_change=Role.EDITOR)
+def edit(request: HttpRequest, agent_id: str, golden_id: int | None) -> HttpResponse:
+    agent, conflict = find_agent(agent_id), None
+    row = None if golden_id is None else get_object_or_404(library.chosen(agent), pk=golden_id)
+    try:
+        form = GoldenForm(posted(request), row.golden if row else None, "scenario" in request.GET)
+    except InputError:
+        raise BadRequest("The steps are not as the editor sends them.") from None
+    revision = number(request.POST, "revision") if form.is_bound or not row else row.revision
+    if form.is_valid():
+        try:
+            golden, by = form.golden(row.evaluation_id if row else ""), str(person(request))
+            row = library.change(row, golden, by, revision) if row else library.add(agent, golden, by)
+        except InputError as error:
+            form.refuse(error)
+        except library.ConflictError as error:
+            conflict, revision = error.current, error.current.revision
+        else:
+            messages.success(request, "The test case is saved.")
+            back = redirect("test_case", agent.id, row.pk)
+            if "run" in request.POST:
+                return start_and_show(request, agent, runs.NewRun(evaluation_ids=[row.evaluation_id])) or back
+            return back
+    context = {"agent": agent, "row": row, "form": form, "revision": revision, "conflict": conflict}
+    return render(request, "goldens/editor.html", context | {"blank_rows": BLANK_ROWS})
+
+
+@requires(Role.VIEWER)
+def history(request: HttpRequest, agent_id: str, golden_id: int) -> HttpResponse:
+    agent = find_agent(agent_id)
+    row = get_object_or_404(library.chosen(agent).defer("data"), pk=golden_id)
+    page = page_of(request, runs.results_of(agent).filter(golden=row).order_by("-pk"))
+    return render(request, "goldens/history.html", {"agent": agent, "row": row, "page": page})
+
+
+@requires(Role.EDITOR)
+@require_POST
+def from_conversation(request: HttpRequest, conversation_id: int) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, pk=conversation_id)
+    try:
+        row, notes = library.add_from_conversation(conversation, str(person(request)))
+    except InputError as error:
+        messages.error(request, f"No test case was made. {error.problems[0]}.")
+        return redirect("conversation", conversation.pk)
+    messages.success(
+        request, "This test case expects what the agent did. Correct it to what it should have done."
+    )
+    if notes:
+        more = f" And {len(notes) - NOTES_SHOWN:,} more." if len(notes) > NOTES_SHOWN else ""
+        messages.info(request, " ".join(f"{str(note).rstrip('.')}." for note in notes[:NOTES_SHOWN]) + more)
+    return redirect("test_case", row.agent_id, row.pk)

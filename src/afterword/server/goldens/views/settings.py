@@ -1,0 +1,73 @@
+"""An agent's target and schedule."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from afterword.core.errors import InputError, parse
+from afterword.server.accounts.access import requires
+from afterword.server.accounts.models import Role
+from afterword.server.agents.services import find_agent
+from afterword.server.alerts.channels import media_in_use
+from afterword.server.goldens import schedules, targets
+from afterword.server.goldens.forms import ScheduleForm, TargetForm
+from afterword.server.web.forms import posted
+
+
+@requires(Role.VIEWER, to_change=Role.ADMIN)
+def target(request: HttpRequest, agent_id: str) -> HttpResponse:
+    agent = find_agent(agent_id)
+    if "remove" in request.POST:
+        targets.remove(agent)
+        messages.success(request, "The target and its credentials are removed.")
+        return redirect("test_target", agent.id)
+    stored = targets.find_target(agent.id)
+    form = TargetForm(posted(request), initial=TargetForm.initial_of(stored.settings) if stored else None)
+    if form.is_valid():
+        try:
+            targets.save(agent, form.values())
+        except InputError as error:
+            form.refuse(error)
+        else:
+            messages.success(request, "The target is saved. Run the tests to see that it answers.")
+            return redirect("test_cases", agent.id)
+    if request.POST.get("headers") or request.POST.get("key"):
+        form.forget_secrets()
+    context = {
+        "agent": agent,
+        "form": form,
+        "stored": stored,
+        "settings": stored and targets.settings_of(stored),
+    }
+    return render(request, "goldens/target.html", context)
+
+
+@requires(Role.VIEWER, to_change=Role.EDITOR)
+def schedule(request: HttpRequest, agent_id: str) -> HttpResponse:
+    agent = find_agent(agent_id)
+    if "remove" in request.POST:
+        schedules.remove(agent)
+        messages.success(request, "The schedule is off.")
+        return redirect("test_schedule", agent.id)
+    stored = schedules.find_schedule(agent)
+    initial = {"time_zone": timezone.get_current_timezone_name()}
+    form = ScheduleForm(
+        agent, posted(request), initial=stored.settings | stored.settings["rules"] if stored else initial
+    )
+    if form.is_valid():
+        try:
+            schedules.save(agent, parse(schedules.Timetable, form.values()))
+        except InputError as error:
+            form.refuse(error)
+        else:
+            messages.success(request, "The schedule is saved.")
+            return redirect("test_schedule", agent.id)
+    context = {
+        "agent": agent,
+        "form": form,
+        "schedule": stored,
+        "has_target": bool(targets.find_target(agent.id)),
+        "can_alert": bool(media_in_use()),
+    }
+    return render(request, "goldens/schedule.html", context)

@@ -1,0 +1,201 @@
+import asyncio
+
+import pytest
+from asgiref.sync import async_to_sync
+
+from afterword.server.alerts.delivery import retry_undelivered
+from afterword.server.goldens import playing, runs
+from afterword.server.goldens.models import GoldenRun, Result
+from afterword.server.judges import pool
+from afterword.server.usage import credits
+from afterword.server.usage.models import Spending
+from afterword.server.worker import jobs
+from afterword.server.worker.jobs import Queue
+from afterword.server.worker.models import Job
+from tests.server.goldens.bikes import REWORDED, WRONG_AMOUNT
+from tests.support.goldens import golden, overall, rating, says, user
+from tests.support.http import Response
+from tests.support.judge import follow_directions, schema
+
+DOWN = Response({"error": "the database password is wrong"}, 500)
+
+
+def at_once(tickets):
+    async def together():
+        await asyncio.gather(*(jobs.HANDLERS[ticket.kind](ticket) for ticket in tickets))
+        await pool.close_all()
+
+    async_to_sync(together)()
+
+
+def test_a_result_shows_expected_beside_actual_at_the_turn_that_failed(suite, bikes, play, admin, judge):
+    assert play()["outcome"] == "PASS"
+    bikes.rewrite = WRONG_AMOUNT
+    run = play()
+    assert (run["outcome"], run["counts"]["PASS"], run["counts"]["FAIL"], judge.requests) == (
+        "FAIL",
+        1,
+        1,
+        [],
+    )
+    result = suite.results(2)["Cracked helmet"]
+    assert result["cause"] == "Turn 2: Wrong arguments: amount is 450, not 45"
+    (replay,) = suite.get(f"golden-results/{result['id']}")["replays"]
+    assert [turn["outcome"] for turn in replay["turns"]] == ["PASS", "FAIL"]
+    page = admin.get(f"/tests/shop/runs/2/results/{result['id']}").text
+    assert page.index("amount&quot;: 45}") < page.index("amount&quot;: 450}")
+    history = suite.get("golden-results", evaluation_id=result["evaluation_id"])["results"]
+    assert [(entry["run"], entry["outcome"]) for entry in history] == [(2, "FAIL"), (1, "PASS")]
+
+
+def test_a_runs_rules_apply_unless_the_golden_has_its_own(suite, bikes, play):
+    lookup = [user("B-204")]
+    suite.upload(
+        golden(lookup, tags=["x"]),
+        golden(lookup, tags=["x"], display_name="Own", rules={"extra_tool_calls": "fail"}),
+    )
+    assert play(tag="x")["counts"]["FAIL"] == 2
+    play(tag="x", rules={"extra_tool_calls": "allow"})
+    assert {name: r["outcome"] for name, r in suite.results(2).items()} == {"Test": "SKIPPED", "Own": "FAIL"}
+    suite.call("POST", "golden-runs", {"tag": "none"}, 400)
+    suite.call("POST", "golden-runs", {"evaluation_ids": ["none"]}, 400)
+
+
+def test_repeats_must_all_pass_and_mark_the_flaky(suite, bikes, play, judge, admin):
+    bikes.rewrite, judge.script = REWORDED, rating(4)
+    judge.first({"reason": "Same.", "score": 4}, {"reason": "<i>Other</i>.", "score": 1})
+    run = play(tag="smoke", repeat=3)
+    result = suite.results(1)["Opening hours"]
+    assert (run["outcome"], run["flaky"], result["passes"], result["played"]) == ("FAIL", 1, 2, 3)
+    assert "&lt;i&gt;Other" in admin.get(f"/tests/shop/runs/1/results/{result['id']}").text
+
+
+def test_a_scenario_is_played_and_judged_by_the_agents_judge(suite, bikes, play, judge, admin):
+    judge.script = lambda request: (
+        {"message": "When are you open?", "finished": False}
+        if "finished" in schema(request)["properties"]
+        else follow_directions(request)
+    )
+    suite.upload(
+        golden([overall("Was polite.")], tags=["x"], scenario={"goal": "Learn the hours", "max_turns": 2})
+    )
+    run = play(tag="x")
+    assert (run["outcome"], run["credits"], len(judge.requests)) == ("PASS", 3, 3)
+    assert "Monday to Saturday" in admin.get(f"/tests/shop/runs/1/results/{Result.objects.get().pk}").text
+
+
+def test_what_newly_fails_makes_one_alert_and_touches_no_live_count(shop, suite, bikes, play, slack):
+    play()
+    bikes.rewrite = ("front_desk", "<!channel>")
+    assert [play()["newly_failing"] for _ in range(2)] == [2, 0]
+    (message,) = slack.texts()
+    assert all(
+        words in message for words in ("2 tests newly fail: Shop", "Cracked helmet", "/tests/shop/runs/2")
+    )
+    assert "Critical" not in message
+    assert (shop.evaluations(), sum(shop.metrics()["grades"].values())) == ([], 0)
+    bikes.rewrite = ("", "")
+    assert (play()["fixed"], len(slack.messages)) == (2, 1)
+
+
+def test_an_outage_alerts_once_and_hides_no_failure(suite, bikes, play, slack):
+    def newly_failing(fault=None, rewrite=("", "")):
+        bikes.fault, bikes.rewrite = fault, rewrite
+        return play(group="before release")["newly_failing"]
+
+    steps = [(), (DOWN,), (DOWN,), (None, WRONG_AMOUNT), (DOWN,), (None, WRONG_AMOUNT)]
+    assert [newly_failing(*step) for step in steps] == [0, 1, 0, 1, 0, 0]
+    outage, failure = slack.texts()
+    assert ("could not be replayed" in outage, "password" in outage) == (True, False)
+    assert "amount is 450, not 45" in failure
+
+
+def test_an_undelivered_alert_shows_and_can_be_sent_again(suite, bikes, play, slack, admin, work):
+    slack.faults = [Response({"ok": False, "error": "channel_not_found"})] * 2
+    for rewrite in (("", ""), WRONG_AMOUNT) * 2:
+        bikes.rewrite = rewrite
+        play()
+    assert "2 Slack alerts could not be delivered" in admin.get("/").text
+    retry_undelivered()
+    work()
+    assert len(slack.messages) == 2
+
+
+def test_replays_in_flight_together_cannot_overdraw(suite, bikes, judge, play, monkeypatch):
+    monkeypatch.setattr("afterword.server.goldens.metered._WAIT_FOR_CREDITS_SECONDS", 0.01)
+    judge.script = rating(4)
+    suite.upload(
+        *(golden([user("Open?"), says("Ask me")], display_name=f"G{n}", tags=["x"]) for n in range(8))
+    )
+    credits.set_monthly_limit(3)
+    number = suite.start(tag="x")
+    at_once(jobs.claim(Queue.REPLAYS, 8))
+    run = suite.run(number)
+    assert (run["outcome"], run["counts"]["PASS"], run["counts"]["ERROR"]) == ("ERROR", 3, 5)
+    assert (run["credits"], len(judge.requests)) == (3, 3)
+    assert list(Spending.objects.values_list("category", "agent_id", "credits")) == [
+        ("AI Utilities", "shop", 3)
+    ]
+
+    bikes.requests.clear()
+    assert (play(tag="smoke")["outcome"], bikes.requests) == ("ERROR", [])
+    assert "credits are used up" in suite.results(2)["Opening hours"]["cause"]
+
+
+def test_a_golden_that_may_ask_the_embedded_model_waits_in_its_queue(suite, bikes, configure):
+    configure(judge="local", judge_url=None)
+    suite.upload(golden([user("Hi"), says("Which", text_match="contains")]))
+    suite.start()
+    assert list(Job.objects.order_by("target").values_list("queue", flat=True)) == [
+        *[Queue.EMBEDDED_JUDGE] * 2,
+        Queue.REPLAYS,
+    ]
+
+
+def test_cancelling_keeps_what_is_done_and_never_reads_as_pass(suite, bikes, work, admin):
+    number = suite.start()
+    at_once(jobs.claim(Queue.REPLAYS, 1))
+    assert "1 of 2 replayed" in admin.get("/tests/shop/runs/1").text
+    run = suite.call("POST", f"golden-runs/{number}/cancel")["run"]
+    work()
+    assert (run["status"], run["outcome"], run["counts"]["PASS"]) == ("cancelled", None, 1)
+    assert (len(bikes.requests), Job.objects.count()) == (1, 0)
+
+
+def test_a_cancelled_replay_sends_the_agent_nothing_more(suite, bikes, work, monkeypatch):
+    is_wanted = playing.is_wanted
+
+    def cancelled_after_one_message(ticket):
+        if bikes.requests:
+            runs.cancel(GoldenRun.objects.get().pk)
+        return is_wanted(ticket)
+
+    monkeypatch.setattr(playing, "is_wanted", cancelled_after_one_message)
+    suite.start(group="Before release")
+    work()
+    assert (len(bikes.requests), Result.objects.get().state, Job.objects.count()) == (1, "CANCELLED", 0)
+
+
+def test_a_replay_that_a_dead_worker_held_is_played_again_and_counted_once(suite, bikes, work):
+    number = suite.start(tag="smoke", repeat=2)
+    at_once(jobs.claim(Queue.REPLAYS, 1))
+    (lost,) = jobs.claim(Queue.REPLAYS, 1)
+    assert playing.begin(lost)
+    jobs.postpone(lost, 0)
+    work()
+    playing.record(lost, playing.error_replay("From the dead"))
+    result = suite.results(number)["Opening hours"]
+    assert (result["outcome"], result["played"], len(bikes.requests)) == ("PASS", 2, 2)
+
+
+def test_a_replay_that_breaks_down_is_an_error_and_is_not_tried_for_ever(suite, bikes, play, monkeypatch):
+    monkeypatch.setattr("afterword.server.goldens.work.replay_golden", None)
+    assert (play()["outcome"], Job.objects.count()) == ("ERROR", 0)
+
+
+@pytest.mark.parametrize("route", ["golden-runs/1", "golden-results/{result}", "goldens/{golden}"])
+def test_one_agents_tests_are_not_found_under_another(suite, bikes, play, other_shop, route):
+    play(tag="smoke")
+    result = suite.results(1)["Opening hours"]
+    route = route.format(result=result["id"], golden=result["evaluation_id"])
+    assert [suite.api.get(f"/agents/{a}/{route}").status_code for a in ("shop", "other")] == [200, 404]
