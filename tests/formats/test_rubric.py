@@ -72,6 +72,8 @@ def test_one_over_a_quota_is_refused_with_the_limit(area):
         ("criteria: [{name: a, prompt: b, priorty: critical}]", "did you mean 'priority'"),
         ("tags: [{name: a}, {name: A}]", "'A' is used twice"),
         (f"tags: [{{name: {'x' * 101}}}]", "at most 100"),
+        ("tags:\n  - name:\xa0a\n    description: b", "line 3.*description: b"),
+        ("```yaml\ntags: []\n```", "line 1.*```yaml"),
         ("", "is not a rubric"),
         ("messages: []", "is not a rubric"),
         ("- a list", "should be an object"),

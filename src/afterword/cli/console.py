@@ -1,5 +1,6 @@
 """What every command shares: the two output streams, exit statuses and progress bars."""
 
+import io
 import re
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,10 @@ from afterword.core.errors import InputError
 # Users' text is printed as it is, never read as markup.
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+# A terminal that lacks a character shows a question mark, and the report goes on.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="replace")
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

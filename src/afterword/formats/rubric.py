@@ -1,5 +1,6 @@
 """Rubrics as YAML or JSON files."""
 
+import re
 from typing import Any
 
 import yaml
@@ -16,16 +17,25 @@ def read_rubric(data: bytes, name: str) -> Rubric:
     if len(data) > MAX_RUBRIC_BYTES:
         raise TooLargeError(Problem(name, "is larger than the limit of 1 MB for a rubric"))
     try:
-        text = decode(data)
-        rubric = parse(
-            Rubric, _unwrap(load_json(text) if name.lower().endswith(".json") else load_yaml(text))
-        )
+        rubric = parse(Rubric, _unwrap(_load(decode(data), name)))
     except InputError as error:
         raise error.within(name) from None
     # An empty rubric passes everything, so the wrong file must not be taken for one.
     if not rubric.model_fields_set:
         raise InputError.at(name, "is not a rubric: it has no criteria, tags, data_points or sentiment")
     return rubric
+
+
+def _load(text: str, name: str) -> Any:
+    try:
+        return load_json(text) if name.lower().endswith(".json") else load_yaml(text)
+    except InputError as error:
+        # The line itself shows what a parser's words don't, such as a code fence or a no-break space.
+        (problem,) = error.problems
+        number = re.match(r"line (\d+)", problem.place)
+        if number and (line := "".join(text.split("\n")[int(number[1]) - 1 :][:1]).rstrip("\r")):
+            raise InputError.at(problem.place, f"{problem.message}, in {line[:80]!r}") from None
+        raise
 
 
 def _unwrap(data: Any) -> Any:
