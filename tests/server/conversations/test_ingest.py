@@ -1,7 +1,7 @@
 import pytest
 from django.apps import apps
 
-from tests.support.samples import CRITICAL, chat
+from tests.support.samples import CRITICAL, broken_tool, chat
 
 
 def everything_stored():
@@ -25,7 +25,7 @@ def test_a_conversation_is_stored_and_queued_before_the_judge_is_asked(api, shop
 
 def test_identical_content_changes_nothing_even_without_an_id(shop, judge, work):
     for _ in range(2):
-        shop.send(chat(), chat(None, "Another answer"))
+        shop.send(broken_tool(), chat(None, "Another answer"))
         work()
     assert (len(shop.evaluations()), len(judge.requests)) == (2, 2)
 
@@ -100,6 +100,7 @@ def test_an_unknown_agent_or_conversation_is_a_404_that_names_it(api, shop):
     assert "'nope'" in api.post("/agents/nope/conversations", chat()).json()["error"]["message"]
     assert shop.append("missing", "Hi").json()["error"]["code"] == "not_found"
     assert api.get("/no/such/route").json()["error"]["code"] == "not_found"
+    assert api.send("PUT", "/agents").json()["error"]["code"] == "method_not_allowed"
 
 
 def test_an_incognito_conversation_is_counted_and_never_stored(shop, judge, work):
@@ -115,7 +116,7 @@ def test_an_incognito_conversation_is_counted_and_never_stored(shop, judge, work
     assert judge.requests == []
 
 
-@pytest.mark.parametrize("how", ["turned incognito", "erased"])
+@pytest.mark.parametrize("how", ["turned incognito", "continued incognito", "erased"])
 def test_nothing_is_left_of_a_graded_conversation_that_is(shop, work, slack, how):
     shop.configure(include_auto_tags=True)
     shop.send(chat(question="SECRET", answer=f"SECRET {CRITICAL}"))
@@ -123,7 +124,9 @@ def test_nothing_is_left_of_a_graded_conversation_that_is(shop, work, slack, how
     assert "SECRET" in everything_stored()
     if how == "erased":
         assert shop.api.send("DELETE", "/agents/shop/conversations/c-1").status_code == 204
+    elif how == "continued incognito":
+        shop.append("c-1", "SECRET", incognito=True)
     else:
-        shop.send(chat(incognito=True))
+        shop.send(chat(incognito=True, user_id="SECRET"))
     assert "SECRET" not in everything_stored()
     assert sum(shop.metrics()["grades"].values()) == 0

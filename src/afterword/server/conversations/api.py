@@ -26,6 +26,7 @@ _MESSAGES = [
 class Addition(Shape):
     messages: list[Any] = []
     status: Literal["completed", "active"] = "completed"
+    incognito: bool = False
 
 
 class Receipt(BaseModel):
@@ -75,7 +76,9 @@ def append_messages(request: HttpRequest, agent_id: str, conversation_id: str) -
     addition = parse(Addition, json_object(request))
     with inside("messages"):
         messages = read_messages(addition.messages)
-    row = services.append(find_agent(agent_id), conversation_id, messages, addition.status)
+    row = services.append(
+        find_agent(agent_id), conversation_id, messages, addition.status, addition.incognito
+    )
     return Status(202, Receipts.of([row]))
 
 

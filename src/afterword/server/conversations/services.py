@@ -61,10 +61,15 @@ def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool =
 
 
 @transaction.atomic
-def append(agent: Agent, external_id: str, messages: list[core.Message], status: str) -> Conversation:
+def append(
+    agent: Agent, external_id: str, messages: list[core.Message], status: str, incognito: bool = False
+) -> Conversation:
     lock(agent)
     row = Conversation.objects.select_for_update().get(pk=find_conversation(agent, external_id).pk)
-    if not messages and status == row.status:
+    if incognito and not row.incognito:
+        _make_incognito(row)
+        row.chunks.all().delete()
+    elif not messages and status == row.status:
         return row
     encoded = encode(messages)
     row.revision, row.status, row.completed_at = row.revision + 1, status, timezone.now()
@@ -119,21 +124,24 @@ def _label(row: Conversation, new: core.Conversation) -> bool:
     """Takes over what is said about the conversation, and tells whether any of it is new."""
     before = (row.agent_version, row.user_id, row.metadata)
     row.agent_version = new.agent_version or row.agent_version
-    if row.incognito or new.incognito:
-        row.user_id, row.metadata = "", {}
-    else:
+    if not row.incognito:
         row.user_id, row.metadata = new.user_id or row.user_id, new.metadata or row.metadata
     return before != (row.agent_version, row.user_id, row.metadata)
 
 
 def _replace(row: Conversation, new: core.Conversation, size: int) -> None:
-    # Once incognito, always: a later request that forgets the flag must not store what was private.
-    row.incognito = row.incognito or new.incognito
     row.revision, row.status, row.system = row.revision + 1, new.status, new.system
     row.completed_at = new.completed_at or timezone.now()
     row.message_count, row.size = len(new.messages), size
-    row.never_evaluated = ErrorCode.INCOGNITO if row.incognito else reason_to_skip(new) or ""
-    row.preview = "" if row.incognito else _preview(new.messages)
+    row.never_evaluated, row.preview = reason_to_skip(new) or "", _preview(new.messages)
+    # Once incognito, always: a later request that forgets the flag must not store what was private.
+    if row.incognito or new.incognito:
+        _make_incognito(row)
+
+
+def _make_incognito(row: Conversation) -> None:
+    row.incognito, row.never_evaluated = True, ErrorCode.INCOGNITO
+    row.user_id, row.metadata, row.preview = "", {}, ""
 
 
 def _preview(messages: list[core.Message]) -> str:
