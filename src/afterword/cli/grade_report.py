@@ -7,7 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from afterword.cli.console import out, printable
-from afterword.core.evaluation import Evaluation, Status
+from afterword.core.evaluation import Evaluation, Result, Status
 from afterword.core.grade import Grade
 from afterword.core.text import shorten
 
@@ -27,14 +27,17 @@ def _label(outcome: str) -> str:
     )
 
 
-def print_evaluation(evaluation: Evaluation) -> None:
-    outcome = evaluation.grade or evaluation.status
-    heading = Text.assemble(
+def heading(conversation_id: str, result: Result) -> Text:
+    outcome = result.grade or result.status
+    return Text.assemble(
         (_label(outcome).ljust(_INDENT), f"bold {_STYLES[outcome]}"),
-        (printable(evaluation.interaction_id), "bold"),
-        "" if evaluation.grade is Grade.PASS else printable(f"  {evaluation.cause}"),
+        (printable(conversation_id), "bold"),
+        "" if result.grade is Grade.PASS else printable(f"  {result.cause}"),
     )
-    out.print(heading, soft_wrap=True)
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    out.print(heading(evaluation.interaction_id, evaluation), soft_wrap=True)
     for line, style in _details(evaluation):
         out.print(Padding.indent(Text(printable(line), style), _INDENT))
 

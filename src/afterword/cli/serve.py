@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from afterword.cli import console
+from afterword.cli.grade_report import heading
 from afterword.cli.server import open_database, working
 from afterword.settings import DEFAULT_PORT, load_settings
 
@@ -48,8 +49,22 @@ def _run(host: str, port: int, with_example: bool) -> None:
     with working():
         console.err.print(f"Afterword is at {settings.url}, with its data in {settings.home}", soft_wrap=True)
         if with_example:
+            _print_each_grade()
             console.err.print(f"The conversations of {load_example().name} will appear as they are graded.")
         if with_example or links.needs_login_link():
             console.err.print("Log in with this link, which works once:")
             console.out.print(links.login_link(), style="bold", soft_wrap=True)
         server.run()
+
+
+def _print_each_grade() -> None:
+    from django.db import transaction
+
+    from afterword.server.evaluations.models import Run
+    from afterword.server.evaluations.running import evaluation_finished
+
+    def show(run: Run, **_: object) -> None:
+        line = heading(run.conversation.external_id, run.result)
+        transaction.on_commit(lambda: console.out.print(line, soft_wrap=True), robust=True)
+
+    evaluation_finished.connect(show, weak=False)

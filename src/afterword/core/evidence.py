@@ -9,7 +9,7 @@ from afterword.core.verdict import Evidence
 MAX_QUOTE = 600
 
 _APOSTROPHES, _QUOTATION_MARKS = "'‘’", '"“”'
-_STRAIGHTEN = str.maketrans("‘’“”", "''\"\"")
+_ANY_CURL = {ord(mark): f"[{marks}]" for marks in (_APOSTROPHES, _QUOTATION_MARKS) for mark in marks}
 
 
 def verify_quote(messages: Sequence[Message], index: int, quote: str) -> Evidence | None:
@@ -17,13 +17,13 @@ def verify_quote(messages: Sequence[Message], index: int, quote: str) -> Evidenc
 
     Case, spacing and the curl of quotation marks may differ. The evidence has the message's own spelling.
     """
-    words = quote[:MAX_QUOTE].strip(_APOSTROPHES + _QUOTATION_MARKS + "…. \n").translate(_STRAIGHTEN).split()
+    words = quote[:MAX_QUOTE].strip(_APOSTROPHES + _QUOTATION_MARKS + "…. \n").split()
     if not any(character.isalnum() for word in words for character in word):
         return None
-    pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+    pattern = re.compile(r"\s+".join(map(re.escape, words)).translate(_ANY_CURL), re.IGNORECASE)
     for candidate in sorted(range(len(messages)), key=lambda other: abs(other - index)):
         message = messages[candidate]
         for text in (message.content, *(call.function.arguments for call in message.tool_calls)):
-            if found := pattern.search(text.translate(_STRAIGHTEN)):
-                return Evidence(message=candidate, quote=text[found.start() : found.end()])
+            if found := pattern.search(text):
+                return Evidence(message=candidate, quote=found[0])
     return None

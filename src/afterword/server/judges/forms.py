@@ -16,7 +16,10 @@ _PROVIDERS = {
 
 class JudgeForm(forms.Form):
     provider = forms.ChoiceField(choices=_PROVIDERS.items())
-    model = forms.CharField(max_length=150, help_text="Its name, exactly as the provider's API spells it.")
+    model = forms.CharField(
+        max_length=150,
+        help_text="As the provider spells it, such as gpt-6-luna, claude-haiku-5-5 or gemini-3.8-flash.",
+    )
     key = secret_field("API key", help_text="Stored encrypted, and never shown again.")
     url = address_field(
         "Base URL", required=False, help_text="Only for Ollama, or for another server or a gateway."

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 def render_live(request: HttpRequest, page: str, part: str, context: dict[str, Any]) -> HttpResponse:
     """Renders `part` into `page`, which includes `web/live.html`. A poll gets the part, if it has changed.
 
+    Polling stops once the context says `settled`.
     The part holds no CSRF token, as that differs each time; its buttons name a form outside it.
     """
     html = render_to_string(part, context, request)

@@ -7,6 +7,8 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from afterword.server.web.views import error
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 _POLICY = (
@@ -22,6 +24,12 @@ def page_headers(handle: Handler) -> Handler:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise BadRequest("The address holds a NUL.")
         response = handle(request)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = error(
+                request, 405, "method_not_allowed", "That can't be done here", f"It takes {allowed}."
+            )
+            response["Allow"] = allowed
         # Swagger UI styles its elements inline.
         inline_styles = "; style-src 'self' 'unsafe-inline'" if request.path == "/api/v1/docs" else ""
         response["Content-Security-Policy"] = _POLICY + inline_styles

@@ -39,6 +39,7 @@ def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
             ungraded[ErrorCode(code).explanation] += number
     progress = {
         "batch": found,
+        "settled": bool(found.finished_at),
         "done": grades.total() + ungraded.total(),
         "grades": [(grade, grades[grade]) for grade in Grade if grades[grade]],
         "ungraded": dict(ungraded),

@@ -13,7 +13,7 @@ from afterword.server.conversations import services
 from afterword.server.evaluations import standings
 from afterword.server.evaluations.estimate import estimate
 from afterword.server.evaluations.filters import Filter, Position
-from afterword.server.evaluations.models import Standing
+from afterword.server.evaluations.models import Standing, State
 from afterword.server.evaluations.queueing import queue_requested
 from afterword.server.evaluations.views.bubbles import bubbles, criteria_with_quotes
 from afterword.server.evaluations.views.filter_form import FilterForm
@@ -35,6 +35,7 @@ def detail(request: HttpRequest, conversation_id: int) -> HttpResponse:
     context = {
         "standing": standing,
         "conversation": conversation,
+        "settled": standing.state != State.WAITING,
         "run": run,
         "result": run and run.result,
         "criteria": criteria_with_quotes(run.result) if run else [],
