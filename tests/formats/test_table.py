@@ -121,3 +121,11 @@ def test_written_text_cannot_start_a_formula_and_numbers_stay_numbers():
 def test_written_text_reads_back_the_same(texts):
     rows = [["1", text] for text in texts]
     assert read("".join(csv_lines([["order_id", "text"], *rows])).encode())[1] == rows
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_title_with_a_comma_is_not_taken_for_a_header_of_unknown_words(delimiter):
+    lines = ["Fall;Wer;Was;Wann", "1;Kunde;Hallo;9:00", "1;Bot;Guten Tag;9:01"]
+    text = "Support export, April\n" + "\n".join(lines).replace(";", delimiter)
+    (table,) = read_tables(text.encode(), ["sender"])
+    assert table.columns == ["fall", "wer", "was", "wann"]

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from statistics import mode
 
 from afterword.core.errors import InputError, Problem
 from afterword.core.text import storable
@@ -93,7 +94,7 @@ def _table(sheet: str, rows: Iterator[Row], known: Collection[str]) -> Table | N
         broken = error
     if not top:
         return None
-    header = max(top, key=lambda row: _likeness_to_header(row, known))
+    _, header = _likeliest_header(top, known)
 
     def below() -> Iterator[Row]:
         yield from (row for row in top if row.number > header.number)
@@ -104,10 +105,17 @@ def _table(sheet: str, rows: Iterator[Row], known: Collection[str]) -> Table | N
     return Table(sheet, header, below())
 
 
-def _likeness_to_header(row: Row, known: Collection[str]) -> tuple[int, int, int]:
-    headings = [cell for cell in row.cells if 0 < len(cell) < 200]
-    matches = len({key for key in map(column_key, headings) if key in known})
-    return matches, min(len(headings), 2), -row.number
+def _likeliest_header(rows: list[Row], known: Collection[str]) -> tuple[tuple[int, int, int], Row]:
+    """With its score. A header is as wide as most rows, but for perhaps one unnamed column; a title isn't."""
+    wide_enough = max(mode(sum(map(bool, row.cells)) for row in rows) - 1, 2)
+
+    def score(row: Row) -> tuple[int, int, int]:
+        headings = [cell for cell in row.cells if 0 < len(cell) < 200]
+        matches = len({key for key in map(column_key, headings) if key in known})
+        return matches, min(len(headings), wide_enough), -row.number
+
+    header = max(rows, key=score)
+    return score(header), header
 
 
 def _csv_rows(text: str, known: Collection[str]) -> Iterator[Row]:
@@ -123,11 +131,11 @@ def _csv_rows(text: str, known: Collection[str]) -> Iterator[Row]:
             csv.reader(io.StringIO(top, newline=""), delimiter=delimiter), MAX_ROWS_ABOVE_HEADER * 2
         )
         with suppress(ValueError):
-            headers[delimiter] = max(_numbered(rows), key=lambda row: _likeness_to_header(row, known))
+            headers[delimiter] = _likeliest_header(list(_numbered(rows)), known)
     if len(headers) < len(delimiters):  # Nothing but delimiters.
         return iter(())
-    delimiter = max(headers, key=lambda delimiter: _likeness_to_header(headers[delimiter], known))
-    spaced = any(cell.startswith(" ") for cell in headers[delimiter].cells[1:])
+    delimiter = max(headers, key=lambda delimiter: headers[delimiter][0])
+    spaced = any(cell.startswith(" ") for cell in headers[delimiter][1].cells[1:])
     lines = io.StringIO(text, newline="")
     return _numbered(csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True))
 
