@@ -72,7 +72,7 @@ def test_the_second_of_two_saves_is_told_of_the_first(shop, admin, form):
     admin.post(EDITOR, form | {"tags.name": ["theirs", "delivery"]})
     response = admin.post(EDITOR, form | {"language": "French"})
     assert response.status_code == 409
-    assert "<ins>theirs: </ins>" in response.text
+    assert "<ins>theirs:</ins>" in response.text
     assert 'value="French"' in response.text
     assert shop.configure()["language"] == "English"
     admin.post(EDITOR, form | {"language": "French", "base": response.context["base"].number})
@@ -82,7 +82,7 @@ def test_the_second_of_two_saves_is_told_of_the_first(shop, admin, form):
 def test_history_shows_the_words_that_changed(shop, admin, form):
     admin.post(EDITOR, form | {"criteria.prompt": ["The agent offered no discount.", "The agent was kind."]})
     html = admin.get("/agents/shop/history").text
-    assert "The agent was <del>polite</del><ins>kind</ins>." in html
+    assert "The agent was<del> polite</del><ins> kind</ins>." in html
     assert "admin@example.com" in html
 
 

@@ -42,7 +42,7 @@ def _facts(config: EvaluationConfig) -> Iterator[tuple[str, str, str]]:
         "Evaluation": _switch(config.enabled),
         "Suggested tags": _switch(config.include_auto_tags),
         "Sentiment": _switch(config.sentiment.enabled),
-        "Negative sentiment lowers the grade": _switch(config.sentiment.affects_grade),
+        "Grading by sentiment": _switch(config.sentiment.affects_grade),
         "Exempt tools": ", ".join(config.exempt_tools),
         "Frequency": FREQUENCIES[config.frequency],
         "Language of reasons": config.language,
@@ -56,7 +56,8 @@ def _switch(on: bool) -> str:
 
 
 def _pieces(was: str, now: str) -> Iterator[tuple[str, str]]:
-    old, new = re.findall(r"\w+|\W", was), re.findall(r"\w+|\W", now)
+    # A word carries the space before it, so that a changed phrase stays in one piece.
+    old, new = (re.findall(r"\s*(?:\w+|\S)", text) for text in (was, now))
     for operation, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(a=old, b=new).get_opcodes():
         if old_to > old_from:
             yield "same" if operation == "equal" else "del", "".join(old[old_from:old_to])
