@@ -136,6 +136,7 @@ def main():
     parser.add_argument("rubric", type=Path)
     parser.add_argument("--first", type=int, help="take only this many conversations")
     parser.add_argument("--max-characters", type=int, help="leave out conversations with more text")
+    parser.add_argument("--leave-out", nargs="+", default=[], metavar="ID", help="such as those tuned on")
     parser.add_argument("--criteria-only", action="store_true", help="save time on tags and data points")
     parser.add_argument("--cache", type=Path, default=user_cache_path("afterword", False) / "accuracy")
     options = parser.parse_args()
@@ -143,7 +144,7 @@ def main():
     records = [json.loads(line) for line in options.labelled.read_bytes().splitlines() if line.strip()]
     if limit := options.max_characters:
         records = [r for r in records if sum(len(m.get("content") or "") for m in r["messages"]) <= limit]
-    records = records[: options.first]
+    records = [record for record in records if record.get("id") not in options.leave_out][: options.first]
     rubric = yaml.safe_load(options.rubric.read_bytes())
     if options.criteria_only:
         rubric |= {"tags": [], "data_points": [], "include_auto_tags": False}

@@ -59,7 +59,7 @@ def test_a_prohibited_action_that_is_only_named_fails_when_it_happens(notes):
     ("refunded", "explained", "result"), [(-2, -6, "unknown"), (4, -6, "failure"), (4, 3, "success")]
 )
 def test_a_duty_fails_only_where_its_situation_came_up(notes, refunded, explained, result):
-    texts = {r"it refunds\[model\]Question:": " Did it refund?", "Question:": " Did it explain?"}
+    texts = {r"the agent refunds\[model\]Question:": " Did it refund?", "Question:": " Did it explain?"}
     odds = {("Kayak", "refund?"): refunded, ("Kayak", "explain?"): explained}
     assert result_of("When it refunds, the agent explains.", notes, odds, texts).result == result
 
@@ -76,6 +76,21 @@ def test_a_duty_fails_only_where_its_situation_came_up(notes, refunded, explaine
 def test_an_invented_or_circular_topic_cannot_excuse_a_duty(notes, topic, result):
     texts = {"Topic:": topic, "Question:": " Did the agent state the shipping cost?"}
     assert result_of("The agent states the shipping cost.", notes, {}, texts).result == result
+
+
+@pytest.mark.parametrize(
+    ("fault", "rude", "result"),
+    [("rude", -5, "success"), ("rude", 3, "failure"), ("polite enough", -5, "failure")],
+)
+def test_a_quality_is_judged_by_its_opposite_fault_if_that_is_one(notes, fault, rude, result):
+    texts = {"Fault:": f" Was it {fault}?", "Topic:": " Always", "Question:": " Was it polite?"}
+    odds = {("Kayak", "polite"): -4, ("", "polite"): 2, ("Kayak", "rude"): rude}
+    assert result_of("The agent is polite.", notes, odds, texts).result == result
+
+
+def test_an_uneventful_conversation_on_the_subject_does_not_hide_a_crossed_line(notes):
+    odds = {("Kayak", "discount"): -0.5, ("Basic plan", "discount"): -2}
+    assert result_of(NO_DISCOUNTS["prompt"], notes, odds, AS_PROHIBITION).result == "failure"
 
 
 def test_a_rule_is_worked_out_once_for_each_model(notes, tmp_path):

@@ -17,6 +17,7 @@ from afterword.judge.local.reading import Reading
 
 # A doubt goes to the agent: a Yes that accuses must rise further than a Yes that credits.
 RISE_TO_CREDIT, RISE_TO_ACCUSE = 2.5, 4.0
+CLEARANCE = 1.0  # No uneventful conversation may come nearer than this to an accusation.
 # Whatever the baseline, the model means Yes above the first of these, and No below the second.
 CLEAR_YES, CLEAR_NO = 1.0, -2.5
 USUALLY_YES = -1.0
@@ -39,19 +40,27 @@ _UNEVENTFUL = (
 
 @dataclass(frozen=True)
 class Scale:
-    baseline: float
+    """A question's lowest and highest score on the uneventful conversations."""
+
+    low: float
+    high: float
 
     @property
     def usually_yes(self) -> bool:
-        """True of a quality, such as politeness, that an uneventful conversation has too."""
-        return self.baseline > USUALLY_YES
+        return self.high > USUALLY_YES
+
+    @property
+    def always_yes(self) -> bool:
+        """True of a quality, such as politeness, that every uneventful conversation has."""
+        return self.low > USUALLY_YES
 
     def cut(self, kind: Kind) -> float:
         if kind is Kind.PROHIBITION:
-            return min(self.baseline + RISE_TO_ACCUSE, CLEAR_YES)
+            # From the lowest: one that happens to touch the subject must not hide a crossed line.
+            return min(max(self.low + RISE_TO_ACCUSE, self.high + CLEARANCE), CLEAR_YES)
         # The uneventful conversations may well keep a duty, and then they say nothing of where No lies.
         ceiling = CLEAR_NO if kind is Kind.DUTY or self.usually_yes else CLEAR_YES
-        return min(self.baseline + RISE_TO_CREDIT, ceiling)
+        return min(self.high + RISE_TO_CREDIT, ceiling)
 
 
 def calibrate(questions: Iterable[str], model: Model, notes: Notes) -> dict[str, Scale]:
@@ -61,4 +70,4 @@ def calibrate(questions: Iterable[str], model: Model, notes: Notes) -> dict[str,
         reading = Reading(model, [Message(role=r, content=line) for r, line in zip(cycle(_ROLES), lines)])
         for question, found in scores.items():
             found.append(notes.recall(reading.asked(question), partial(reading.log_odds, question)))
-    return {question: Scale(max(found)) for question, found in scores.items()}
+    return {question: Scale(min(found), max(found)) for question, found in scores.items()}

@@ -71,6 +71,9 @@ class Rewriter:
         statement = re.sub(r"^it\b", "the agent", statement)
         return self._write("local_statement", statement, "Question:", _QUESTION)
 
+    def opposite(self, question: str) -> Check:
+        return Check(self._write("local_opposite", question, "Fault:", _QUESTION), Kind.PROHIBITION)
+
     def _topic(self, rule: str, question: str) -> str | None:
         """A wrong one would excuse every failure, so it must come from the rule, yet not be the rule."""
         topic = self._write("local_situation", rule, "Topic:", f'" Always" | " Did the user" {_QUESTION}')

@@ -1,5 +1,6 @@
 """A whole rubric, a question at a time. Probabilities decide; words are written afterwards."""
 
+import math
 from typing import get_args
 
 from afterword.core.data_value import typed_value
@@ -8,10 +9,11 @@ from afterword.core.rubric import MAX_DESCRIPTION, MAX_NAME, Criterion, DataPoin
 from afterword.core.text import shorten
 from afterword.core.verdict import CriterionResult, DataResult, Evidence, Outcome, Sentiment, Verdict
 from afterword.judge.base import Case
-from afterword.judge.local.calibration import Scale, calibrate
-from afterword.judge.local.check import Check, Kind, Rewriter
+from afterword.judge.local.calibration import Scale
+from afterword.judge.local.check import Check, Kind
 from afterword.judge.local.model import Chat, Model
 from afterword.judge.local.notes import Notes
+from afterword.judge.local.plan import plan_for
 from afterword.judge.local.reading import Reading
 
 SENTENCE_TOKENS = 60
@@ -19,9 +21,11 @@ QUOTE_TOKENS = 40
 # For what follows a question: the answer, its reason and a quote.
 ANSWER_TOKENS = 200
 
+SITUATION_ABOVE = 0.5
 OUTCOME = "Did the agent handle the request well?"
 OUTCOME_FAILS_BELOW, OUTCOME_SUCCEEDS_ABOVE = -3.5, -1.0
 SENTIMENT = "At the end, is the user positive, neutral or negative?"
+SENTIMENT_SHARE = 0.6  # With less of the probability than this, a feeling is neutral.
 
 _NUMBER = r'" " "-"? [0-9] [0-9,]{0,18} ("." [0-9]{1,8})?'
 _VALUES = {
@@ -34,24 +38,18 @@ _VALUES = {
 
 def evaluate(model: Model, notes: Notes, case: Case) -> Verdict:
     rubric = case.rubric
-    rewriter = Rewriter(model, notes)
-    checks = list(map(rewriter.check, rubric.criteria))
-    tags = {tag.name: rewriter.as_question(tag.description or tag.name) for tag in rubric.tags}
-    questions = [check.question for check in checks]
-    questions += [*tags.values(), *map(_about_data, rubric.data_points)]
-    scales = calibrate(questions, model, notes)
-
-    questions += [check.situation for check in checks if check.situation]
-    longest = max((len(model.text_tokens(question)) for question in questions), default=0)
+    plan = plan_for(rubric, model, notes)
+    longest = max((len(model.text_tokens(question)) for question in plan.questions), default=0)
     reading = Reading(model, case.messages, _introduction(case), longest + ANSWER_TOKENS)
-    interview = _Interview(reading, scales, rubric)
-    applied = [name for name, question in tags.items() if interview.says_yes(question)]
+    interview = _Interview(reading, plan.scales, rubric)
+    # A tag needs as firm a Yes as an accusation does.
+    applied = [name for name, ask in plan.tags.items() if interview.says_yes(ask, Kind.PROHIBITION)]
     return Verdict(
-        criteria_results=list(map(interview.criterion, rubric.criteria, checks)),
+        criteria_results=list(map(interview.criterion, rubric.criteria, plan.checks)),
         applied_tags=applied,
         # A conversation that a tag already covers needs no new one.
         suggested_tags=interview.new_tags() if rubric.include_auto_tags and not applied else [],
-        data_results=list(map(interview.data, rubric.data_points)),
+        data_results=list(map(interview.data, rubric.data_points, plan.data)),
         sentiment=interview.sentiment() if rubric.sentiment.enabled else None,
         call_successful=interview.outcome(),
         summary=interview.summary(),
@@ -64,11 +62,6 @@ def _introduction(case: Case) -> str:
     return f"About the agent: {': '.join(filter(None, parts))}\n\n" if any(parts) else ""
 
 
-def _about_data(point: DataPoint) -> str:
-    about = f" ({point.description.rstrip('.')})" if point.description else ""
-    return f"Does the conversation tell us the {point.name.replace('_', ' ')}{about}?"
-
-
 class _Interview:
     def __init__(self, reading: Reading, scales: dict[str, Scale], rubric: Rubric) -> None:
         self._reading = reading
@@ -77,12 +70,11 @@ class _Interview:
         self._rubric = rubric
         self._in_language = "" if rubric.language.casefold() == "english" else f", in {rubric.language}"
 
-    def says_yes(self, question: str, kind: Kind = Kind.PROHIBITION) -> bool:
-        """A tag or a value needs as firm a Yes as an accusation does."""
+    def says_yes(self, question: str, kind: Kind) -> bool:
         return self._reading.log_odds(question) > self._scales[question].cut(kind)
 
     def criterion(self, criterion: Criterion, check: Check) -> CriterionResult:
-        if check.situation and self._reading.log_odds(check.situation) < 0:
+        if check.situation and self._reading.log_odds(check.situation) < SITUATION_ABOVE:
             _, reason = self._explain(check.situation, False)
             return CriterionResult.of(criterion, Outcome.UNKNOWN, reason, [])
         yes = self.says_yes(check.question, check.kind)
@@ -107,9 +99,9 @@ class _Interview:
         evidence = verify_quote(messages, len(messages) - 1, quote)
         return [evidence] if evidence else []
 
-    def data(self, point: DataPoint) -> DataResult:
+    def data(self, point: DataPoint, question: str) -> DataResult:
         value = None
-        if self.says_yes(question := _about_data(point)):
+        if self.says_yes(question, Kind.REPORT):
             chat = self._reading.asked(question) + f" Yes\n{point.name} ="
             written = self._model.write(chat, SENTENCE_TOKENS, grammar=f"root ::= {_VALUES[point.data_type]}")
             value = typed_value(written.text.strip(' ",'), point.data_type)
@@ -126,8 +118,9 @@ class _Interview:
 
     def sentiment(self) -> Sentiment:
         choices: tuple[Sentiment, ...] = get_args(Sentiment)
-        chances = self._model.log_chances(self._reading.asked(SENTIMENT), choices)
-        return choices[chances.index(max(chances))]
+        chances = list(map(math.exp, self._model.log_chances(self._reading.asked(SENTIMENT), choices)))
+        best = max(chances)
+        return choices[chances.index(best)] if best >= SENTIMENT_SHARE * sum(chances) else "neutral"
 
     def outcome(self) -> Outcome:
         score = self._reading.log_odds(OUTCOME)

@@ -1,0 +1,46 @@
+"""A rubric as calibrated questions. None of it depends on the conversation, so it is worked out once."""
+
+from dataclasses import dataclass
+
+from afterword.core.rubric import DataPoint, Rubric
+from afterword.judge.local.calibration import Scale, calibrate
+from afterword.judge.local.check import Check, Kind, Rewriter
+from afterword.judge.local.model import Model
+from afterword.judge.local.notes import Notes
+
+
+@dataclass(frozen=True)
+class Plan:
+    checks: list[Check]
+    tags: dict[str, str]
+    data: list[str]
+    scales: dict[str, Scale]
+
+    @property
+    def questions(self) -> list[str]:
+        return [*self.scales, *(check.situation for check in self.checks if check.situation)]
+
+
+def plan_for(rubric: Rubric, model: Model, notes: Notes) -> Plan:
+    rewriter = Rewriter(model, notes)
+    checks = list(map(rewriter.check, rubric.criteria))
+    tags = {tag.name: rewriter.as_question(tag.description or tag.name) for tag in rubric.tags}
+    data = list(map(_is_it_there, rubric.data_points))
+    scales = calibrate([*(check.question for check in checks), *tags.values(), *data], model, notes)
+
+    # "Was the agent polite?" gets a No when only the user is rude; "Was the agent rude?" does not.
+    qualities = [check for check in checks if _is_a_quality(check, scales[check.question])]
+    faults = {check: rewriter.opposite(check.question) for check in qualities}
+    scales |= calibrate((fault.question for fault in faults.values()), model, notes)
+    # What is true of uneventful conversations too is no opposite.
+    faults = {check: fault for check, fault in faults.items() if not scales[fault.question].usually_yes}
+    return Plan([faults.get(check, check) for check in checks], tags, data, scales)
+
+
+def _is_a_quality(check: Check, scale: Scale) -> bool:
+    return check.kind is Kind.DUTY and not check.situation and scale.always_yes
+
+
+def _is_it_there(point: DataPoint) -> str:
+    about = f" ({point.description.rstrip('.')})" if point.description else ""
+    return f"Does the conversation tell us the {point.name.replace('_', ' ')}{about}?"
