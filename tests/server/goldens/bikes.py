@@ -1,50 +1,29 @@
-"""The example agent, behind AG-UI, and an agent's tests as the API shows them."""
+"""The example agent behind AG-UI, and an agent's tests as the API shows them."""
 
 import json
 import runpy
-import uuid
 from pathlib import Path
-
-from ag_ui import core as ui
-from ag_ui.encoder import EventEncoder
 
 from tests.support.http import LoopbackServer, Response
 
-_example = runpy.run_path(Path(__file__).parents[3] / "examples/bike_shop/agent.py")["agent"]
+_EXAMPLE = Path(__file__).parents[3] / "examples/bike_shop"
+_agent = runpy.run_path(_EXAMPLE / "agent.py")["agent"]
+_stream = runpy.run_path(_EXAMPLE / "serve.py")["stream"]
 
 
 class BikeShop(LoopbackServer):
-    """Speaks AG-UI. `rewrite` replaces one text by another in what it does; `fault` answers in its place."""
+    """`rewrite` replaces one text by another in what it does, and `fault` answers in its place."""
 
     rewrite = ("", "")
     fault = None
 
     def respond(self, request):
-        if self.fault:
-            return self.fault
-        run = request.json
-        state = run["state"]
-        reply = json.loads(json.dumps(_example(run["messages"], state)).replace(*self.rewrite))
-        events = [
-            *(event for message in reply for event in _events(message)),
-            ui.StateSnapshotEvent(snapshot=state),
-            ui.RunFinishedEvent(thread_id=run["threadId"], run_id=run["runId"]),
-        ]
-        stream = "".join(map(EventEncoder().encode, events))
-        return Response(stream.encode(), headers={"Content-Type": "text/event-stream"})
+        def agent(messages, variables):
+            return json.loads(json.dumps(_agent(messages, variables)).replace(*self.rewrite))
 
-
-def _events(message):
-    key = uuid.uuid4().hex
-    if message["role"] == "tool":
-        yield ui.ToolCallResultEvent(
-            message_id=key, tool_call_id=message["tool_call_id"], content=message["content"]
+        return self.fault or Response(
+            _stream(agent, request.json), headers={"Content-Type": "text/event-stream"}
         )
-    elif message.get("content"):
-        yield ui.TextMessageChunkEvent(message_id=key, name=message["name"], delta=message["content"])
-    for call in message.get("tool_calls", []):
-        name, arguments = call["function"].values()
-        yield ui.ToolCallChunkEvent(tool_call_id=call["id"], tool_call_name=name, delta=arguments)
 
 
 WRONG_AMOUNT = ('amount\\": 45', 'amount\\": 450')

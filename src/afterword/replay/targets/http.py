@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -18,6 +19,9 @@ FIRST_DELAY = 0.5
 # Only these say that the agent did nothing. After any other failure, asking again might refund twice.
 _BUSY = (429, 503)
 
+# Slow to load, and the server opens a target for every replay.
+_certificates = cache(httpx.create_ssl_context)
+
 
 class HttpTarget(Target):
     def __init__(self, settings: TargetSettings) -> None:
@@ -26,7 +30,9 @@ class HttpTarget(Target):
         self.url = httpx.URL(settings.url)
         # The replay times each answer, and limits how many are awaited. No redirect carries the key away.
         limits = httpx.Limits(max_connections=None, keepalive_expiry=1)
-        self._client = httpx.AsyncClient(headers=settings.secret_headers(), timeout=None, limits=limits)
+        self._client = httpx.AsyncClient(
+            headers=settings.secret_headers(), timeout=None, limits=limits, verify=_certificates()
+        )
 
     def at(self, path: str) -> httpx.URL:
         return self.url.copy_with(path=path)

@@ -13,14 +13,16 @@ from afterword.server.agents.models import Agent
 from afterword.server.goldens import library
 from afterword.server.goldens.models import Label
 from afterword.server.goldens.schedules import DAYS
+from afterword.server.goldens.targets import PROTOCOLS
 from afterword.server.web.forms import LinesField, secret_field
 
+# A label, and the choices with the default first.
 RULES = {
     "min_similarity": (
         "Meaning of the text",
         {
-            "4": "The same (4 of 4)",
             "3": "Mostly the same (3 of 4)",
+            "4": "The same (4 of 4)",
             "2": "Partly the same (2 of 4)",
             "1": "Related (1 of 4)",
             "0": "Not checked",
@@ -34,14 +36,6 @@ RULES = {
         "Each turn starts from",
         {"stable": "The expected history", "running": "What the agent really did"},
     ),
-}
-_DEFAULTS = {
-    "min_similarity": "3",
-    "extra_tool_calls": "fail",
-    "extra_text": "allow",
-    "tool_order": "any",
-    "tool_arguments": "subset",
-    "replay": "stable",
 }
 
 
@@ -62,7 +56,7 @@ class RulesForm(Form):
     def __init__(self, *args: Any, unset: str = "", **options: Any) -> None:
         super().__init__(*args, **options)
         for name, (label, choices) in RULES.items():
-            empty = unset or f"{choices[_DEFAULTS[name]]} (default)"
+            empty = unset or f"{next(iter(choices.values()))} (default)"
             self.fields[name] = forms.ChoiceField(label=label, choices={"": empty} | choices, required=False)
 
     def rule_fields(self) -> list[forms.BoundField]:
@@ -99,21 +93,16 @@ class ScheduleForm(RunForm):
         initial="day",
         choices={"hour": "Hour", "day": "Day", "weekday": "Monday to Friday"} | {d: d.title() for d in DAYS},
     )
-    at = forms.CharField(initial="06:00", widget=forms.TimeInput({"type": "time"}))
+    at = forms.CharField(
+        initial="06:00",
+        widget=forms.TimeInput({"type": "time"}),
+        help_text="Every hour, only its minutes count.",
+    )
     time_zone = forms.ChoiceField(choices=lambda: [(name, name) for name in sorted(available_timezones())])
 
 
 class TargetForm(Form):
-    kind = forms.ChoiceField(
-        label="Protocol",
-        choices={
-            "openai": "OpenAI chat completions",
-            "adk": "Google ADK (api_server)",
-            "a2a": "A2A",
-            "agui": "AG-UI",
-            "ces": "CX Agent Studio",
-        },
-    )
+    kind = forms.ChoiceField(label="Protocol", choices=PROTOCOLS)
     url = forms.CharField(label="Address", max_length=2_000)
     key = secret_field("Key", help_text="Sent as a bearer token.")
     remove_key = forms.BooleanField(label="Remove the stored key", required=False)

@@ -18,7 +18,7 @@ from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
 from afterword.server.conversations.models import Conversation
 from afterword.server.goldens.entries import Entry, write
-from afterword.server.goldens.models import Label, StoredGolden, Upload
+from afterword.server.goldens.models import Label, Result, StoredGolden, Upload
 from afterword.server.web.api import ApiError
 
 
@@ -80,7 +80,7 @@ def change(row: StoredGolden, golden: Golden, by: str, expected_revision: int | 
 @transaction.atomic
 def delete(agent: Agent, rows: QuerySet[StoredGolden]) -> int:
     lock(agent)
-    return rows.only("pk").delete()[1].get(StoredGolden._meta.label, 0)
+    return _delete(rows)
 
 
 @transaction.atomic
@@ -105,8 +105,15 @@ def add_from_conversation(conversation: Conversation, by: str) -> tuple[StoredGo
 
 
 def erase_made_from(agent_id: str, conversations: Iterable[Conversation]) -> None:
-    if StoredGolden.objects.filter(source__in=conversations).delete()[0]:
+    if _delete(StoredGolden.objects.filter(source__in=conversations)):
         Upload.objects.filter(agent=agent_id).delete()  # One may be an export that holds them.
+
+
+def _delete(rows: QuerySet[StoredGolden]) -> int:
+    # Locked as a replay locks them, so that none can add to them while they go.
+    for locked in (Result.objects.filter(golden__in=rows), rows):
+        list(locked.select_for_update().order_by("pk").values_list("pk"))
+    return rows.only("pk").delete()[1].get(StoredGolden._meta.label, 0)
 
 
 def _is_taken(agent: Agent, **field: str) -> bool:

@@ -14,7 +14,7 @@ from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
 from afterword.server.alerts.delivery import announce
 from afterword.server.goldens import library, targets
-from afterword.server.goldens.models import PENDING, GoldenRun, Result, State
+from afterword.server.goldens.models import PENDING, GoldenRun, Result, State, StoredGolden
 from afterword.server.judges import catalogue
 from afterword.server.rubrics.versions import current_version
 from afterword.server.worker import jobs
@@ -91,7 +91,9 @@ def _goldens_of(agent: Agent, new: NewRun) -> dict[int, bool]:
         rows = rows.filter(evaluation_id__in=new.evaluation_ids)
         if unknown := set(new.evaluation_ids) - set(rows.values_list("evaluation_id", flat=True)):
             raise InputError.at("evaluation_ids", f"no test case has the id {shorten(min(unknown), 200)!r}")
-    if not (goldens := dict(rows.values_list("pk", "may_ask_judge"))):
+    # Locked, or one that is being erased would fail the whole start.
+    kept = StoredGolden.objects.filter(pk__in=rows.values("pk")).select_for_update(no_key=True).order_by("pk")
+    if not (goldens := dict(kept.values_list("pk", "may_ask_judge"))):
         among = " with that tag and group" if new.tag or new.group else ""
         raise InputError.at("", f"There is no test case{among} to run")
     if len(goldens) * new.repeat > MAX_REPLAYS:

@@ -16,6 +16,14 @@ from afterword.server.goldens import library
 from afterword.server.goldens.models import Target
 from afterword.server.web.secrets import UnreadableSecretError, decrypt, encrypt
 
+PROTOCOLS = {
+    "openai": "OpenAI chat completions",
+    "adk": "Google ADK",
+    "a2a": "A2A",
+    "agui": "AG-UI",
+    "ces": "CX Agent Studio",
+}
+
 _SECRETS = {"key", "headers"}
 
 
@@ -25,7 +33,7 @@ class Settings(TargetSettings):
     @property
     def label(self) -> str:
         """Without the path and the query, where some services take a key."""
-        return f"{self.kind} at {urlsplit(self.url).netloc or self.url}"
+        return f"{urlsplit(self.url).netloc or self.url} ({PROTOCOLS[self.kind]})"
 
     def public_json(self) -> str:
         return self.model_dump_json(exclude=_SECRETS)

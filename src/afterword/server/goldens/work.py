@@ -48,7 +48,7 @@ async def _play(attempt: playing.Attempt) -> Replay:
             raise UnwantedError
 
     options = RunOptions(rules=attempt.rules, timeout=attempt.target.timeout)
-    # Opening loads certificates, or Google's client, which would stall every other job.
+    # Opening may load certificates or Google's client, which would stall every other job.
     target = await asyncio.to_thread(open_target, attempt.target, [attempt.golden])
     try:
         return await replay_golden(attempt.golden, target, MeteredJudge(attempt), options, stop_if_unwanted)

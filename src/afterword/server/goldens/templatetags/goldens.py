@@ -5,6 +5,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from afterword.core.golden.events import to_text
+from afterword.server.goldens.forms import RULES
 from afterword.server.goldens.models import State
 from afterword.server.web.tags import icon
 
@@ -30,5 +31,7 @@ def subject(name: str) -> str:
 
 @register.filter
 def for_a_page(message: str) -> str:
-    """Without the command line's options."""
+    """With a rule as the forms name it, and without the command line's options."""
+    for name, (label, _) in RULES.items():
+        message = message.replace(f"set {name} to allow", f"change the pass rule “{label}”")
     return _OPTION.sub("", message)

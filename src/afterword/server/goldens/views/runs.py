@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from afterword.core.errors import InputError, parse
-from afterword.core.golden.result import Outcome
+from afterword.core.golden.result import Outcome, Replay
 from afterword.server.accounts.access import person, requires
 from afterword.server.accounts.models import Role
 from afterword.server.agents.models import Agent
@@ -112,13 +112,20 @@ def result(request: HttpRequest, agent_id: str, run_number: int, result_id: int)
     outcome = Outcome.of(replay.outcome for replay in replays)
     deciding = next((n for n, replay in enumerate(replays, 1) if replay.outcome is outcome), 0)
     shown = min(number(request.GET, "replay"), len(replays)) or deciding
+    replay = replays[shown - 1] if replays else None
     context = {
         "agent": agent,
         "result": found,
         "is_pending": found.state in PENDING,
         "replays": replays,
         "shown": shown,
-        "replay": replays[shown - 1] if replays else None,
+        "replay": replay,
+        "failing": _failing_places(replay) if replay else [],
         "activities": activities() if found.state in PENDING else [],
     }
     return render_live(request, "goldens/result.html", "goldens/result_live.html", context)
+
+
+def _failing_places(replay: Replay) -> list[str]:
+    whole = ["the whole conversation"] if any(c.outcome is Outcome.FAIL for c in replay.checks) else []
+    return whole + [f"turn {turn.turn_index}" for turn in replay.turns if turn.outcome is Outcome.FAIL]
