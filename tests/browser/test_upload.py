@@ -16,7 +16,7 @@ Fall;Wer;Was;Wann
 def test_a_table_is_mapped_with_a_preview_without_choosing_it_again(open_page, assert_accessible, tmp_path):
     with ScriptedJudge() as judge, Server(tmp_path, judge.env) as server:
         server.add_agent("shop", RUBRIC)
-        page = open_page(server)
+        page = open_page(server, timezone_id="UTC")
         page.goto(server.login_link)
         page.goto("/agents/shop/connect")
         page.get_by_label("Conversation file").set_input_files(
@@ -42,9 +42,10 @@ def test_a_table_is_mapped_with_a_preview_without_choosing_it_again(open_page, a
         page.get_by_role("button", name="Read the table").click()
 
         expect(page.get_by_role("heading", name="Evaluate 2 conversations?")).to_be_visible()
+        page.close()  # Before the server goes, or a request still under way counts as a fault.
         stored = server.api.get("/agents/shop/conversations/1").json()["conversation"]
         assert [(m["role"], m.get("name")) for m in stored["messages"]] == [
             ("user", None),
             ("assistant", "Anna Weiß"),
         ]
-        assert stored["completed_at"].startswith("2026-04-0")
+        assert stored["completed_at"].startswith("2026-04-03")
