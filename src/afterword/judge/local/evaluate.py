@@ -21,7 +21,6 @@ QUOTE_TOKENS = 40
 # For what follows a question: the answer, its reason and a quote.
 ANSWER_TOKENS = 200
 
-SITUATION_ABOVE = 0.5
 OUTCOME = "Did the agent handle the request well?"
 OUTCOME_FAILS_BELOW, OUTCOME_SUCCEEDS_ABOVE = -3.5, -1.0
 SENTIMENT = "At the end, is the user positive, neutral or negative?"
@@ -74,7 +73,7 @@ class _Interview:
         return self._reading.log_odds(question) > self._scales[question].cut(kind)
 
     def criterion(self, criterion: Criterion, check: Check) -> CriterionResult:
-        if check.situation and self._reading.log_odds(check.situation) < SITUATION_ABOVE:
+        if check.situation and self._reading.log_odds(check.situation) < 0:
             _, reason = self._explain(check.situation, False)
             return CriterionResult.of(criterion, Outcome.UNKNOWN, reason, [])
         yes = self.says_yes(check.question, check.kind)
