@@ -92,15 +92,15 @@ def _offer(
     client: Client, names: list[str], evaluate: bool | None, say: Callable[[str], None]
 ) -> tuple[int | None, int]:
     """Returns the cost in credits, if the key may know it, and how many evaluations were queued."""
-    groups = [names[start : start + 200] for start in range(0, len(names), 200)]
+    draft = partial(client.request, "POST", "backfills", json={"session_ids": names})
     try:
-        plans = [_patiently(partial(client.evaluate, group, dry_run=True)) for group in groups]
+        backfill = _patiently(draft)["backfill"] if names else {"conversations": 0, "credit_cost": 0}
     except ServerError as error:
         if error.status != 403 or evaluate:
             raise
         say("This key may not start evaluations. The Chats page shows their cost, and starts them.")
         return None, 0
-    credits, count = sum(plan["credit_cost"] for plan in plans), sum(len(plan["results"]) for plan in plans)
+    credits, count = backfill["credit_cost"], backfill["conversations"]
     if not count:
         say("None of them is waiting for an evaluation.")
         return 0, 0
@@ -110,10 +110,9 @@ def _offer(
     if not evaluate:
         say("Not evaluated. Run this again with --evaluate, or use the Chats page.")
         return credits, 0
-    # Not tried again: a request whose reply was lost could be paid for twice.
-    queued = sum(len(client.evaluate(group)["results"]) for group in groups)
-    say(f"Queued {_some(queued)} for evaluation.")
-    return credits, queued
+    _patiently(partial(client.request, "POST", f"backfills/{backfill['id']}/start"))
+    say(f"Queued {_some(count)} for evaluation: {backfill['url']}")
+    return credits, count
 
 
 def _patiently(call: Callable[[], _Reply]) -> _Reply:

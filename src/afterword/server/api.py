@@ -7,6 +7,7 @@ from afterword.server.accounts.models import Scope
 from afterword.server.agents.api import router as agents
 from afterword.server.conversations.api import router as conversations
 from afterword.server.evaluations.api import router as evaluations
+from afterword.server.evaluations.run_api import router as runs
 from afterword.server.goldens.api import router as goldens
 from afterword.server.rubrics.api import router as rubrics
 from afterword.server.web.api import JsonParser, JsonRenderer, handle_errors
@@ -23,6 +24,6 @@ api = NinjaAPI(
 )
 handle_errors(api)
 
-# Rubrics come first, or /agents/evaluation-options would be read as an agent's id.
-for router in (rubrics, agents, conversations, evaluations, goldens):
+# Fixed paths come first, or /agents/evaluation-options and /evaluations/run would be read as ids.
+for router in (rubrics, agents, conversations, runs, evaluations, goldens):
     api.add_router("", router)

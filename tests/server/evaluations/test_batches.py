@@ -93,3 +93,18 @@ def test_the_api_says_what_it_would_run_and_why_not_the_rest(shop, held, judge, 
     assert started["results"] == again["results"]
     assert started["results"][0]["id"] == shop.evaluation("old-0")["evaluation_id"]
     assert sorted(question(request).count("Old 1") for request in judge.requests) == [0, 1]
+
+
+def test_a_backfill_of_any_size_is_priced_and_then_started_once_with_one_digest(
+    shop, other_shop, held, judge, slack, work
+):
+    shop.send(*(chat(f"old-{n}", CRITICAL) for n in range(7)), query="?hold=true")
+    ids = [*(f"old-{n}" for n in range(7)), "private", "nope"]
+    draft = shop.api.post("/agents/shop/backfills", {"session_ids": ids}).json()["backfill"]
+    work()
+    assert (draft["conversations"], draft["credit_cost"], judge.requests) == (7, 7, [])
+    assert shop.api.post(f"/agents/other/backfills/{draft['id']}/start", {}).status_code == 404
+    for _ in range(2):
+        assert shop.api.post(f"/agents/shop/backfills/{draft['id']}/start", {}).status_code == 202
+        work(waiting=9)
+    assert (len(judge.requests), len(slack.messages)) == (7, 1)

@@ -1,30 +1,25 @@
+"""Reading evaluations through the API."""
+
 from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Q, prefetch_related_objects
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 from ninja import Query, Router, Schema
-from ninja import Status as Reply
 from pydantic import BaseModel, Field
 
-from afterword.core.conversation import Identifier, Moment
+from afterword.core.conversation import Moment
 from afterword.core.evaluation import Evaluation, Status
 from afterword.core.grade import Grade
 from afterword.server.accounts.key_auth import KeyAuth
 from afterword.server.accounts.models import Scope
 from afterword.server.agents.services import find_agent
-from afterword.server.conversations.models import Conversation
-from afterword.server.evaluations import batches, counts
+from afterword.server.evaluations import counts
 from afterword.server.evaluations.counts import Kind
-from afterword.server.evaluations.estimate import estimate
 from afterword.server.evaluations.filters import Filter, page_of
 from afterword.server.evaluations.models import Run
-from afterword.server.evaluations.queueing import queue_requested, why_ineligible
-from afterword.server.usage import credits
-from afterword.server.web.api import ApiError
 
 router = Router(tags=["Evaluations"])
 
@@ -53,29 +48,6 @@ class Metrics(BaseModel):
     days: int
     grades: dict[str, int]
     tags: dict[str, int]
-
-
-class RunRequest(BaseModel):
-    session_ids: list[Identifier] = Field(min_length=1, max_length=200)
-    dry_run: bool = False
-
-
-class Started(BaseModel):
-    id: UUID | None
-    session_id: str
-    status: Status | Literal["planned"]
-
-
-class NotStarted(BaseModel):
-    session_id: str
-    reason: str = Field(description="`not_found`, `active`, `incognito`, `system` or `empty`.")
-
-
-class RunReply(BaseModel):
-    dry_run: bool
-    credit_cost: int
-    results: list[Started]
-    skipped: list[NotStarted]
 
 
 @router.get("/agents/{agent_id}/evaluations", response=EvaluationList, auth=KeyAuth(Scope.READ))
@@ -114,33 +86,6 @@ def metrics(
     grades = counts.totals(Kind.GRADE, agent.id, since)
     tags = counts.totals(Kind.TAG, agent.id, since)
     return Metrics(days=days, grades={grade: grades[grade] for grade in Grade}, tags=dict(tags.most_common()))
-
-
-@router.post("/agents/{agent_id}/evaluations/run", response={202: RunReply})
-def run_evaluations(request: HttpRequest, agent_id: str, wanted: RunRequest) -> Reply[RunReply]:
-    """Evaluates conversations again, or with `dry_run` only says what it would cost. 402 without credits."""
-    found = Conversation.objects.filter(agent=find_agent(agent_id), external_id__in=wanted.session_ids)
-    reasons = dict.fromkeys(wanted.session_ids, "not_found") | {
-        c.external_id: why_ineligible(c) for c in found
-    }
-    names = {c.pk: c.external_id for c in found if not reasons[c.external_id]}
-    selection = Filter(ids=list(names))
-    cost = estimate(selection).credits
-    if wanted.dry_run:
-        results = [Started(id=None, session_id=name, status="planned") for name in names.values()]
-    elif (left := credits.remaining()) is not None and cost > left:
-        raise ApiError(
-            402, "no_credits", f"This needs about {cost:,} credits, and {left:,} are left this month."
-        )
-    else:
-        with transaction.atomic():
-            runs = batches.start(batches.draft(selection)) if len(names) > 1 else queue_requested(list(names))
-        results = [
-            Started(id=r.public_id, session_id=names[r.conversation_id], status=Status(r.status))
-            for r in runs
-        ]
-    skipped = [NotStarted(session_id=name, reason=reason) for name, reason in reasons.items() if reason]
-    return Reply(202, RunReply(dry_run=wanted.dry_run, credit_cost=cost, results=results, skipped=skipped))
 
 
 @router.get(
