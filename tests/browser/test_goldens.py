@@ -147,7 +147,7 @@ def test_a_conversation_becomes_a_golden_that_is_corrected_and_run(server, page)
     expect(turn.get_by_role("img")).to_be_visible()
     turn.get_by_role("button", name="Move up").last.click()
     press(page, "Save")
-    expect(turn.get_by_text("Text is empty")).to_be_visible()
+    expect(turn.get_by_text("“Text” is empty")).to_be_visible()
     turn.get_by_label("Text").fill("Look")
 
     with BikeShop() as bikes:

@@ -42,10 +42,10 @@ def test_mistakes_are_shown_at_their_steps_and_the_draft_is_kept(suite, admin):
     steps = fields["steps"].replace("1}", "oops}", 1).replace("Bye", " ")
     page = admin.post(url, fields | {"steps": steps})
     problems = [row.problems for row in page.context["form"].rows]
-    assert (problems[0], problems[1][0][:27], problems[2]) == (
+    assert (problems[0], problems[1][0][:29], problems[2]) == (
         [],
-        "Arguments is not valid JSON",
-        ["Text is empty."],
+        "“Arguments” is not valid JSON",
+        ["“Text” is empty."],
     )
     assert "oops}" in page.text
     assert "already the name of another" in admin.post(url, fields | {"display_name": "B"}).text

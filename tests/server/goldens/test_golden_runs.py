@@ -3,7 +3,10 @@ import asyncio
 import pytest
 from asgiref.sync import async_to_sync
 
+from afterword.notifiers.webhook import new_secret
+from afterword.server.alerts import channels
 from afterword.server.alerts.delivery import retry_undelivered
+from afterword.server.alerts.models import Medium
 from afterword.server.goldens import playing, runs
 from afterword.server.goldens.models import GoldenRun, Result
 from afterword.server.judges import pool
@@ -14,7 +17,7 @@ from afterword.server.worker.jobs import Queue
 from afterword.server.worker.models import Job
 from tests.server.goldens.bikes import REWORDED, WRONG_AMOUNT
 from tests.support.goldens import golden, overall, rating, says, user
-from tests.support.http import Response
+from tests.support.http import LoopbackServer, Response
 from tests.support.judge import follow_directions, schema
 
 DOWN = Response({"error": "the database password is wrong"}, 500)
@@ -96,6 +99,17 @@ def test_what_newly_fails_makes_one_alert_and_touches_no_live_count(shop, suite,
     assert (shop.evaluations(), sum(shop.metrics()["grades"].values())) == ([], 0)
     bikes.rewrite = ("", "")
     assert (play()["fixed"], len(slack.messages)) == (2, 1)
+
+
+def test_a_webhook_is_told_which_golden_newly_fails(suite, bikes, play):
+    with LoopbackServer() as receiver:
+        channels.save(Medium.WEBHOOK, {}, {"url": receiver.url, "secret": new_secret()})
+        play()
+        bikes.rewrite = WRONG_AMOUNT
+        play()
+    (body,) = [request.json for request in receiver.requests]
+    (finding,) = body["data"]["findings"]
+    assert (body["type"], finding["name"]) == ("goldens.newly_failing", "Cracked helmet")
 
 
 def test_an_outage_alerts_once_and_hides_no_failure(suite, bikes, play, slack):

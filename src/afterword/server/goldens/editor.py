@@ -11,7 +11,6 @@ from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.utils.text import capfirst
 from pydantic import BaseModel, Field, RootModel
 
 from afterword.core.errors import InputError, Problem, parse
@@ -187,5 +186,5 @@ def _step(row: Row) -> dict[str, Any]:
 def _in_the_editors_words(row: Row, column: str, message: str) -> str:
     if missing := re.fullmatch(rf"{row.action_type} needs .*?(\w+)", message):
         column, message = missing[1], "is empty"
-    label = _CELLS[column][0].partition(" (")[0] if column in _CELLS else "This step"
-    return capfirst(f"{label} {message}.")
+    subject = f"“{_CELLS[column][0].partition(' (')[0]}”" if column in _CELLS else "This step"
+    return f"{subject} {message}."

@@ -96,7 +96,7 @@ class ScheduleForm(RunForm):
     at = forms.CharField(
         initial="06:00",
         widget=forms.TimeInput({"type": "time"}),
-        help_text="Every hour, only its minutes count.",
+        help_text="For an hourly run, only the minutes count.",
     )
     time_zone = forms.ChoiceField(choices=lambda: [(name, name) for name in sorted(available_timezones())])
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.db import transaction
 from pydantic import Field
 
-from afterword.core.errors import InputError, parse
+from afterword.core.errors import InputError, Problem, parse
 from afterword.replay import TargetSettings
 from afterword.replay.targets.tools import tools_named_in
 from afterword.server.agents.models import Agent
@@ -64,11 +64,12 @@ def save(agent: Agent, given: dict[str, Any]) -> Target:
         "headers": {name: value.get_secret_value() for name, value in new.headers.items()},
     }
     if old := find_target(agent.id):
-        for name, is_stored in (("key", old.has_key), ("headers", bool(old.header_names))):
-            if is_stored and given.get(name) is None:
-                if not new.has_address_of(settings_of(old)):
-                    raise InputError.at(name, "must be entered again, or removed, since the address changed")
-                secrets[name] = _secrets(old, place=name)[name]
+        stored = {"key": old.has_key, "headers": bool(old.header_names)}
+        kept = [name for name in stored if stored[name] and given.get(name) is None]
+        if kept and not new.has_address_of(settings_of(old)):
+            advice = "must be entered again, or removed, since the address changed"
+            raise InputError(*(Problem(name, advice) for name in kept))
+        secrets |= {name: _secrets(old)[name] for name in kept}
     target = Target(
         agent=agent,
         settings=new.public_json(),
@@ -111,8 +112,8 @@ def with_credentials(agent_id: str, started_with: str) -> Settings:
     return Settings.model_validate(json.loads(started_with) | _secrets(target))
 
 
-def _secrets(target: Target, place: str = "") -> dict[str, Any]:
+def _secrets(target: Target) -> dict[str, Any]:
     try:
         return dict(json.loads(decrypt(target.encrypted_secrets) or "{}"))
     except UnreadableSecretError as error:
-        raise InputError.at(place, str(error)) from None
+        raise InputError.at("", str(error)) from None
