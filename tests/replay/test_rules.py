@@ -168,6 +168,16 @@ def test_each_call_gets_its_own_response_whether_in_its_turn_or_opening_the_next
     assert set(outcomes(play(golden(*turns), weather, rules={"replay": mode}))) == {"PASS"}
 
 
+@pytest.mark.parametrize("called_in", [1, 2])
+def test_a_response_above_a_turns_message_goes_to_whichever_turn_makes_the_call(called_in):
+    def agent(messages):
+        last = messages[-1]
+        return tool_call("find") if last["content"] == f"Turn {called_in}" else last["content"]
+
+    replay = play(golden([user("Turn 1")], [mock("find", n=1), user("Turn 2"), says('{"n": 1}')]), agent)
+    assert (replay.outcome, messages_of(replay, "SKIPPED")) == ("PASS", [])
+
+
 def test_a_chain_of_responses_may_open_turn_after_turn():
     def agent(messages):
         steps = {1: tool_call("a"), 3: tool_call("b", got=messages[-1]["content"])}

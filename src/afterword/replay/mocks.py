@@ -13,7 +13,6 @@ class Mocks:
 
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
-        self._all = [*turn.mocks, *turn.closing_mocks]
         self._used: set[int] = set()
 
     def answer(self, call: Call) -> None:
@@ -39,6 +38,10 @@ class Mocks:
     @property
     def unused(self) -> list[Step]:
         return [mock for mock in self._all if id(mock) not in self._used]
+
+    @property
+    def _all(self) -> list[Step]:
+        return [*self._turn.mocks, *self._turn.closing_mocks]
 
     def _of_tool(self, *names: str) -> list[Step]:
         return [mock for mock in self._all if mock.tool_name in names]

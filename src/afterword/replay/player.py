@@ -1,6 +1,7 @@
 """Plays one golden, turn by turn, or one scenario."""
 
 from copy import deepcopy
+from itertools import zip_longest
 
 from afterword.core.conversation import Message
 from afterword.core.evaluation import ErrorCode
@@ -21,9 +22,9 @@ def messages_in(replay: Replay) -> list[Message]:
 
 
 async def play_golden(golden: Golden, stage: Stage, context: Context, replay: Replay) -> None:
-    history = History()
+    history, turns = History(), turns_of(golden)
     await stage.start([], {}, [])
-    for turn in turns_of(golden):
+    for turn, following in zip_longest(turns, turns[1:]):
         before = replay.turns[-1] if replay.turns else None
         result = TurnResult(turn_index=turn.index)
         replay.turns.append(result)
@@ -38,6 +39,9 @@ async def play_golden(golden: Golden, stage: Stage, context: Context, replay: Re
 
         mocks = Mocks(turn)
         await stage.play(turn, mocks, result.events)
+        if following:
+            following.take_back_mocks(turn, result.events)
+        stage.keep_for_the_next_turn(turn, result.events)
         earlier = before.events if before else []
         review = await check_turn(turn, result.events, earlier, stage.session, context, result.checks)
         result.checks += unused_mocks(mocks, result.events)

@@ -47,6 +47,8 @@ class Stage:
         self._kept_answers, self._early_events = [], []
         for given in inputs:
             await self.exchange(given, mocks, events, is_last=given is inputs[-1])
+
+    def keep_for_the_next_turn(self, turn: Turn, events: list[Event]) -> None:
         if not self._kept_answers and (end := _end_of_turn(turn, events)):
             self._early_events = events[end:]
             del events[end:]

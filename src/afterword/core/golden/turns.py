@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
 from typing import Any
 
-from afterword.core.golden.events import Image, UserMessage
+from afterword.core.golden.events import Call, Event, Image, UserMessage
 from afterword.core.golden.golden import Golden
 from afterword.core.golden.step import Action, Step
 
@@ -25,6 +25,15 @@ class Turn:
     @property
     def messages(self) -> list[UserMessage]:
         return [item for item in self.script if isinstance(item, UserMessage)]
+
+    def take_back_mocks(self, before: "Turn", events: list[Event]) -> None:
+        """A response above this turn's message is its own, if the turn before had no call for it."""
+        called = {name for call in events if isinstance(call, Call) for name in (call.name, call.alias)}
+        called |= {step.tool_name for step in before.rows(Action.EXPECTATION_TOOL_CALL)}
+        if self.messages:
+            self.mocks[:0] = [mock for mock in self.opening_mocks if mock.tool_name not in called]
+            self.opening_mocks = [mock for mock in self.opening_mocks if mock.tool_name in called]
+            before.closing_mocks = self.opening_mocks
 
     def rows(self, *actions: Action) -> list[Step]:
         return [step for step in self.steps if step.action_type in actions]
