@@ -3,11 +3,12 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from afterword.core.conversation import MAX_MESSAGES
 from afterword.core.golden import Action
-from afterword.core.golden.events import Call, Event, UserMessage
+from afterword.core.golden.events import Call, Event, Said, UserMessage
 from afterword.core.golden.turns import Turn
 from afterword.replay.mocks import Mocks
 from afterword.replay.options import RunOptions
@@ -49,9 +50,16 @@ class Stage:
             await self.exchange(given, mocks, events, is_last=given is inputs[-1])
 
     def keep_for_the_next_turn(self, turn: Turn, events: list[Event]) -> None:
-        if not self._kept_answers and (end := _end_of_turn(turn, events)):
+        if self._kept_answers or not turn.closing_mocks:
+            return
+        if end := _end_of_turn(turn, events):
             self._early_events = events[end:]
             del events[end:]
+        elif "tool_calls" not in self._target.shows | self.session.shows:
+            # With the call out of sight, the reply cannot be divided: it goes to each turn that wants it.
+            self._early_events = list(takewhile(lambda e: isinstance(e, Said), reversed(events)))[::-1]
+            if not turn.rows(Action.EXPECTATION_TEXT):
+                del events[len(events) - len(self._early_events) :]
 
     async def exchange(self, given: Input, mocks: Mocks, events: list[Event], is_last: bool = False) -> None:
         if isinstance(given, UserMessage):
@@ -86,8 +94,6 @@ class Stage:
 
 def _end_of_turn(turn: Turn, events: list[Event]) -> int | None:
     """Just after the last call that the next turn answers, and after the calls beside it that are named."""
-    if not turn.closing_mocks:
-        return None
     answered_next = {mock.tool_name for mock in turn.closing_mocks}
     room = Counter(mock.tool_name for mock in (*turn.mocks, *turn.closing_mocks))
     room |= Counter(step.tool_name for step in turn.rows(Action.EXPECTATION_TOOL_CALL))

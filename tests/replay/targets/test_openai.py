@@ -94,6 +94,18 @@ def test_a_transfer_is_checked_only_if_the_model_has_a_tool_for_one():
     assert replay_with([completion("Hi")], test, tools=tools)[0].outcome == "FAIL"
 
 
+@pytest.mark.parametrize(("reply", "outcome"), [("One moment. Found", "PASS"), ("One moment. Lost", "FAIL")])
+@pytest.mark.parametrize("aside", [[], [says("One moment", text_match="contains")]])
+def test_where_calls_are_hidden_the_reply_reaches_the_turn_that_a_response_opens(aside, reply, outcome):
+    test = golden(
+        [user("Look"), *aside, calls("find")],
+        [mock("find"), calls("check")],
+        [mock("check"), says("Found", text_match="contains")],
+    )
+    replay, _ = replay_with([completion(reply)], test, shows=[])
+    assert outcomes(replay) == ["PASS" if aside else "SKIPPED", "SKIPPED", outcome]
+
+
 def test_arguments_that_are_not_json_fail():
     call = {"id": "1", "function": {"name": "find", "arguments": '{"id": '}}
     replay, _ = replay_with(
