@@ -1,0 +1,83 @@
+"""How plain text says that a tool failed. Only its start counts: later, an error is being talked about."""
+
+import re
+from http import HTTPStatus
+
+_HTTP_PHRASES = "|".join(
+    [re.escape(status.phrase) for status in HTTPStatus if status >= 400 and " " in status.phrase]
+    + ["Forbidden", "Unauthorized"]
+)
+
+_FROM_A_PROGRAM = re.compile(
+    r"""
+      Traceback\ \(most\ recent\ call\ last\) | Exception\ in\ thread\  | panic:\  | \[Errno\ -?\d+\]
+    | (?:[\w.]{1,100}(?:Error|Exception)|Exception)(?::|\(['"\d]|\s+at\ [\w.$]+\()
+    | \w{1,100}\.(?:errors|exceptions)\.\w+: | \([\w.]{1,100}Error\)\ \w
+    | \d+\ validation\ errors?(?::|\ for\ )
+    | (?:\S{1,100}:\ ){1,3}(?:line\ \d+:\ \S+\ |cannot\ .{1,200}:\ )?
+      (?:command\ not\ found|No\ such\ file\ or|Permission\ denied)
+    | \S{0,20}sh:\ \d+:\ \S+\ not\ found | curl:\ \(\d+\)
+    """,
+    re.VERBOSE,
+)
+_IN_WORDS = re.compile(
+    rf"""
+      (?:(?:tool|api|http|mcp|sql|fatal|internal|unexpected|server|client|system|runtime|execution|validation
+           |database|query|network|connection|timeout|request|authentication|authorization|permission)\ ){{0,2}}
+      (?:error|exception|fatal)
+      (?:\ ?(?:code:?\ )?[(\[]?-?\d{{3,5}}[)\]]?(?:\ \(\w+\))?)?
+      (?:\ ?[:!]|\ -\ |\.?\Z)
+    | error\ (?:while|when|during|occurred|in\ tool)\b
+    | error\ (?:in\ \w+_\w+|(?:response\ )?from\ .{{1,40}}):
+    | error\ (?:execut|call|runn|invok|fetch|gett|retriev|read|writ|send|connect|pars|creat|updat|delet)ing
+      \b(?!\ (?:is|are|in)\b)
+    | error\ (?!handling|logging|tracking|tracing|reporting|monitoring|alerting|meaning)\w+ing\ .{{1,80}}:
+    | an\ (?:\w+\ )?error\ (?:has\ )?occurred
+    | (?:tool|tool\ call|tool\ execution|api\ call|request|command)\ failed\b
+    | (?:(?:search|query|lookup|connection|authentication|operation)\ )?failed:
+    | failed\ to\ \w | unable\ to\ (?:connect|reach)\b
+    | (?:request\ timed\ out|connection\ (?:refused|timed\ out)|(?:permission|access)\ denied
+         |rate\ limit\ exceeded|tool\ not\ found|unknown\ tool)(?::|\.?\Z)
+    | <(?:tool_use_)?error> | \[error\]
+    | (?:HTTP(?:/[\d.]+)?\ )?[45]\d\d:?\ (?:client\ error|server\ error|{_HTTP_PHRASES})(?!\ (?!for\ )[a-z])
+    | (?:client|server)\ error\ '[45]\d\d | HTTP\ [45]\d\d(?::|\Z)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_HTTP_ERROR_PAGE = re.compile(
+    rf"(?:<.{{0,300}}<title>)?(?:\d{{3}} )?(?:{_HTTP_PHRASES})(?:\Z|</title>)", re.DOTALL
+)
+# A label with a count or a measurement, such as `Error: none` or `Failed: 0, passed: 9`.
+_A_FIGURE = re.compile(
+    r"[a-z ]{1,40}:\s*(?![45]\d\d\b)(?:none|null|false|no errors?|n/a|[-+±]?[\d.]+ ?%?)\.? *(?:[\n,|]|\Z)",
+    re.IGNORECASE,
+)
+_DECORATION = re.compile(r"\A[❌⚠🚫⛔\ufe0f\s]+|\*\*")
+# Web APIs refuse a request with an object that holds only a message, in words such as these.
+_REFUSAL = re.compile(
+    r"(?:invalid|unknown|unrecogni[sz]ed|unsupported|missing required|access denied|permission denied) "
+    r"(?!\w+ (?:are|were|have)\b)"
+    r"|not (?:authenticated|authori[sz]ed)\b"
+    r"|.{0,80}\bmust be an? (?:valid|integer|number|string|boolean)"
+    r"|(?:the |this )?(?:endpoint|route|method|api)\b.{0,80}(?:not|n't) (?:exist|found|allowed|supported)",
+    re.IGNORECASE,
+)
+# Pydantic AI ends the result of every failed call with this.
+_RETRY_PROMPT = "Fix the errors and try again."
+_LOG_LINE = re.compile(r"^\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\b", re.MULTILINE)
+_START = 5_000
+
+
+def reads_as_error(text: str) -> bool:
+    if text.endswith(_RETRY_PROMPT):
+        return True
+    start = _DECORATION.sub("", text[:_START])
+    if _LOG_LINE.match(start) and len(_LOG_LINE.findall(start)) > 2:
+        return False
+    if _FROM_A_PROGRAM.match(start) or _HTTP_ERROR_PAGE.match(start):
+        return True
+    return bool(_IN_WORDS.match(start)) and not _A_FIGURE.match(start)
+
+
+def reads_as_refusal(message: str) -> bool:
+    return bool(_REFUSAL.match(message))
