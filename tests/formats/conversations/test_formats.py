@@ -158,3 +158,8 @@ def test_switches_survive_in_any_format():
     assert only({**samples.FLAGGED["anthropic"], "incognito": True}).incognito
     assert only({"conversation": {"messages": [HELLO], "incognito": True}}).incognito
     assert only({"messages": [HELLO], "system": True}).system
+
+
+def test_langchains_default_status_does_not_hide_a_returned_error():
+    result = {"type": "tool", "name": "sql", "content": "Error: no such table", "status": "success"}
+    assert lines(only([result])) == ["sql failed: Error: no such table"]

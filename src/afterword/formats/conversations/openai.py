@@ -34,8 +34,8 @@ def read_result(message: dict[str, Any]) -> Result:
             failed = flag
         case None, {"error": error} if error:  # AG-UI
             content, failed = content or error, True
-        case None, {"status": "error" | "success" as status}:  # LangChain
-            failed = status == "error"
+        case None, {"status": "error"}:  # LangChain's "success" is a default: it says only that none raised.
+            failed = True
     call_id, name = first(message, "tool_call_id", "toolCallId"), first(message, "name", "tool_name")
     return Result(call_id, name, content, failed)
 
