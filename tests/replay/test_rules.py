@@ -72,6 +72,12 @@ def test_text_can_be_matched_without_a_judge(match, good, bad):
     assert outcomes(play(test, does("No. 12"))) == ["PASS", "FAIL"]
 
 
+@pytest.mark.parametrize(("answers", "outcome"), [("AB", "PASS"), ("BA", "FAIL")])
+def test_in_a_turn_with_two_messages_each_text_is_checked_against_its_own_reply(answers, outcome):
+    test = golden([row for n in "AB" for row in (user(f"{n}?"), says(n, text_match="exact"))])
+    assert play(test, lambda messages: answers[len(messages) // 2]).outcome == outcome
+
+
 def test_silence_fails_and_extra_text_can_be_made_to():
     assert messages_of(play(golden([user("Hi"), says("Hello")]), does()), "FAIL") == [
         "The agent said nothing"

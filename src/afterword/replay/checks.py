@@ -6,7 +6,7 @@ from typing import Any
 from afterword.core import verdict as judged
 from afterword.core.conversation import Message
 from afterword.core.golden import Action, Golden, Step
-from afterword.core.golden.events import Call, Event, Said, to_text
+from afterword.core.golden.events import Call, Event, to_text
 from afterword.core.golden.result import Check, Outcome
 from afterword.core.golden.turns import Turn
 from afterword.replay.call_checks import CallReview, check_tool_response
@@ -43,8 +43,7 @@ async def check_turn(
         checks.append(await check_tool_response(step, responding, context))
     for step in turn.rows(Action.EXPECTATION_VARIABLES):
         checks.append(await _check_variables(step, session.variables, context))
-    said = [event for event in events if isinstance(event, Said)]
-    checks += await check_texts(turn.rows(Action.EXPECTATION_TEXT), said, context)
+    checks += await check_texts(turn, events, context)
     return review
 
 

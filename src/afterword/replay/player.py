@@ -77,5 +77,6 @@ async def play_scenario(
         await stage.exchange(message, mocks, result.events)
 
     events = [event for result in replay.turns for event in result.events]
+    turn.script = []  # So that no row is tied to the message above it.
     await check_turn(turn, events, [], stage.session, context, replay.checks)
     replay.checks += unused_mocks(mocks, events)

@@ -1,13 +1,15 @@
 """Checks what the agent said, and which agent said it."""
 
-from afterword.core.golden import ANY_AGENT, Step
-from afterword.core.golden.events import Said
+from afterword.core.golden import ANY_AGENT, Action, Step
+from afterword.core.golden.events import Event, Said
 from afterword.core.golden.result import Check, Outcome
+from afterword.core.golden.turns import Turn
 from afterword.core.matching import finds, same_agent, same_text
 from afterword.replay.context import Context, skipped, verdict
 
 
-async def check_texts(steps: list[Step], said: list[Said], context: Context) -> list[Check]:
+async def check_texts(turn: Turn, events: list[Event], context: Context) -> list[Check]:
+    steps, said = turn.rows(Action.EXPECTATION_TEXT), _said(events)
     if said and not steps and context.rules.extra_text == "fail":
         message = "No text was expected. To allow it, set extra_text to allow (--extra-text allow)"
         return [Check(subject="text", outcome=Outcome.FAIL, actual=_joined(said), message=message)]
@@ -16,6 +18,7 @@ async def check_texts(steps: list[Step], said: list[Said], context: Context) -> 
         if step.skip:
             checks.append(skipped(step, "text", step.text_content))
             continue
+        said = _said(turn.reply_for(step, events))
         by_that_agent = [event for event in said if same_agent(event.agent, step.response_agent)]
         checks.append(await _check_text(step, by_that_agent or said, context))
         if said and step.response_agent != ANY_AGENT:
@@ -56,6 +59,10 @@ def _check_agent(step: Step, by_that_agent: list[Said], said: list[Said]) -> Che
     return verdict(
         step, "agent", step.response_agent, agents, "" if by_that_agent else "Another agent answered"
     )
+
+
+def _said(events: list[Event]) -> list[Said]:
+    return [event for event in events if isinstance(event, Said)]
 
 
 def _joined(said: list[Said]) -> str:

@@ -26,6 +26,15 @@ class Turn:
     def messages(self) -> list[UserMessage]:
         return [item for item in self.script if isinstance(item, UserMessage)]
 
+    def reply_for(self, step: Step, events: list[Event]) -> list[Event]:
+        """In a turn with several messages, a row is about what followed the one above it."""
+        above = sum(isinstance(i, UserMessage) for i in takewhile(lambda item: item is not step, self.script))
+        if not above:
+            return events
+        starts = [index for index, event in enumerate(events) if isinstance(event, UserMessage)]
+        bounds = [0, *starts[1:], len(events)]
+        return events[bounds[above - 1] : bounds[above]]
+
     def take_back_mocks(self, before: "Turn", events: list[Event]) -> None:
         """A response above this turn's message is its own, if the turn before had no call for it."""
         called = {name for call in events if isinstance(call, Call) for name in (call.name, call.alias)}
