@@ -60,7 +60,9 @@ class CallReview:
         exact = self._context.rules.tool_arguments == "exact"
         arguments = None if step.skip else step.tool_call_args_json
         return {
-            index: await self._context.mismatches(arguments, call.arguments, exact)
+            index: ["they are not a JSON object"]
+            if isinstance(call.arguments, str) and not step.skip
+            else await self._context.mismatches(arguments, call.arguments, exact)
             for index, call in enumerate(self._calls)
             if step.tool_name in (call.name, call.alias)
         }

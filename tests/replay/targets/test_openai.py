@@ -106,12 +106,13 @@ def test_where_calls_are_hidden_the_reply_reaches_the_turn_that_a_response_opens
     assert outcomes(replay) == ["PASS" if aside else "SKIPPED", "SKIPPED", outcome]
 
 
-def test_arguments_that_are_not_json_fail():
+@pytest.mark.parametrize("expected", [calls("find", id=1), calls("find")])
+def test_arguments_that_are_not_json_fail(expected):
     call = {"id": "1", "function": {"name": "find", "arguments": '{"id": '}}
     replay, _ = replay_with(
-        [completion(None, tool_calls=[call]), completion("")], golden([user("Hi"), calls("find", id=1)])
+        [completion(None, tool_calls=[call]), completion("")], golden([user("Hi"), expected])
     )
-    assert messages_of(replay, "FAIL")[0].startswith("Wrong arguments")
+    assert messages_of(replay, "FAIL") == ["Wrong arguments: they are not a JSON object"]
 
 
 def test_a_busy_server_is_asked_again(monkeypatch):
