@@ -163,3 +163,19 @@ def test_switches_survive_in_any_format():
 def test_langchains_default_status_does_not_hide_a_returned_error():
     result = {"type": "tool", "name": "sql", "content": "Error: no such table", "status": "success"}
     assert lines(only([result])) == ["sql failed: Error: no such table"]
+
+
+def test_langchain_messages_of_a_responses_model():
+    blocks = [
+        {"type": "web_search_call", "id": "w", "status": "completed", "action": {"query": "q"}},
+        {"type": "server_tool_call", "id": "s", "name": "python", "args": {}},
+        {"type": "server_tool_result", "tool_call_id": "s", "status": "error", "output": "Killed"},
+        {"type": "function_call", "id": "fc_1", "call_id": "c", "name": "find", "arguments": "{}"},
+        {"type": "invalid_tool_call", "id": "i", "name": "pay", "args": "{"},
+    ]
+    message = {"type": "ai", "content": blocks, "tool_calls": [{"id": "c", "name": "find", "args": {}}]}
+    assert lines(only([message])) == [
+        "assistant: <web_search><python>",
+        "python failed: Killed",
+        "assistant: <find><pay>",
+    ]

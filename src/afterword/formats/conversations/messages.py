@@ -31,7 +31,7 @@ _UNWRAPPERS = (
     langchain.unwrap_message,
     pydantic_ai.unwrap_message,
 )
-_PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part)
+_PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part, openai.read_part)
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoningContent", "cachePoint")
 _ABOUT_TOOLS = re.compile("tool|function|call|result", re.IGNORECASE)

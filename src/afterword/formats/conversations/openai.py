@@ -42,6 +42,12 @@ def read_result(message: dict[str, Any]) -> Result:
 
 def read_item(item: Any) -> list[Draft] | None:
     """An item of the Responses API that isn't a message."""
+    pieces = read_part(item)
+    return None if pieces is None else drafts({"role": "assistant"}, pieces)
+
+
+def read_part(item: Any) -> list[Piece] | None:
+    """The same items, which LangChain keeps among a message's parts."""
     if not isinstance(item, dict) or not isinstance(kind := item.get("type"), str):
         return None
     if kind in _NOT_SAID or kind.startswith("mcp_approval_"):
@@ -50,7 +56,7 @@ def read_item(item: Any) -> list[Draft] | None:
         return None
     call_id, failed = first(item, "call_id", "callId", "id"), item.get("status") == "failed" or None
     if kind.endswith(("_call_output", "_call_result", "_search_output")):
-        return [Result(call_id, item.get("name"), item.get("output"), failed or item.get("is_error")).draft()]
+        return [Result(call_id, item.get("name"), item.get("output"), failed or item.get("is_error"))]
     if not kind.endswith("_call"):
         return None
     name, arguments = item.get("name") or kind.removesuffix("_call"), first(item, "arguments", "input")
@@ -62,4 +68,4 @@ def read_item(item: Any) -> list[Draft] | None:
         pieces.append(Result(call_id, name, item.get("error"), True))
     elif (output := first(item, "output", "outputs", "results")) is not None:
         pieces.append(Result(call_id, name, output))
-    return drafts({"role": "assistant"}, pieces)
+    return pieces
