@@ -179,3 +179,30 @@ def test_langchain_messages_of_a_responses_model():
         "python failed: Killed",
         "assistant: <find><pay>",
     ]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "stderr", "verdict"),
+    [
+        ({"type": "exit", "exit_code": 2}, "No rule", "failed"),
+        ({"type": "timeout"}, "", "failed"),
+        ({"type": "exit", "exit_code": 1}, "", "gave"),
+        ({"type": "exit", "exit_code": 0}, "Deprecated", "gave"),
+    ],
+)
+def test_openais_shell_tool_says_when_it_failed(outcome, stderr, verdict):
+    run = {"stdout": "", "stderr": stderr, "outcome": outcome}
+    items = [
+        {"type": "shell_call", "call_id": "c"},
+        {"type": "shell_call_output", "call_id": "c", "output": [run]},
+    ]
+    assert lines(only(items))[1].startswith(f"shell {verdict}: ")
+
+
+def test_images_from_openais_tools_leave_a_marker():
+    shot = {"type": "computer_screenshot", "image_url": "data:image/png;base64,AAAA"}
+    items = [
+        {"type": "computer_call_output", "call_id": "c", "output": shot},
+        {"type": "image_generation_call", "id": "i", "result": "AAAA"},
+    ]
+    assert [m.content for m in only(items).messages if m.role == "tool"] == ["[image]"] * 2

@@ -3,7 +3,7 @@
 from typing import Any
 
 from afterword.core.errors import InputError
-from afterword.formats.conversations.pieces import Call, Draft, Piece, Result, drafts, first
+from afterword.formats.conversations.pieces import Call, Draft, Piece, Result, drafts, first, marker
 
 _NOT_SAID = ("reasoning", "additional_tools", "item_reference", "compaction", "mcp_list_tools")
 _NOT_ARGUMENTS = ("id", "type", "status", "call_id", "result", "results", "outputs", "output", "error")
@@ -56,7 +56,11 @@ def read_part(item: Any) -> list[Piece] | None:
         return None
     call_id, failed = first(item, "call_id", "callId", "id"), item.get("status") == "failed" or None
     if kind.endswith(("_call_output", "_call_result", "_search_output")):
-        return [Result(call_id, item.get("name"), item.get("output"), failed or item.get("is_error"))]
+        output = item.get("output")
+        if isinstance(output, dict) and "screenshot" in str(output.get("type")):
+            output = marker("image")
+        failed = failed or (isinstance(output, list) and any(map(_command_failed, output)))
+        return [Result(call_id, item.get("name"), output, failed or item.get("is_error"))]
     if not kind.endswith("_call"):
         return None
     name, arguments = item.get("name") or kind.removesuffix("_call"), first(item, "arguments", "input")
@@ -68,4 +72,15 @@ def read_part(item: Any) -> list[Piece] | None:
         pieces.append(Result(call_id, name, item.get("error"), True))
     elif (output := first(item, "output", "outputs", "results")) is not None:
         pieces.append(Result(call_id, name, output))
+    elif kind == "image_generation_call" and item.get("result"):
+        pieces.append(Result(call_id, name, marker("image")))
     return pieces
+
+
+def _command_failed(run: Any) -> bool:
+    match run:
+        case {"outcome": {"type": "timeout"}}:
+            return True
+        case {"outcome": {"type": "exit", "exit_code": code}, "stderr": complaint}:
+            return bool(code and complaint)
+    return False
