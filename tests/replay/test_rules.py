@@ -131,6 +131,10 @@ def test_no_tool_calls_holds_even_where_extra_calls_are_allowed():
     assert [play(test, agent).outcome for agent in (does("Hi"), does(ran("a", "")))] == ["PASS", "FAIL"]
 
 
+def test_an_agent_that_was_sent_nothing_does_not_pass_for_calling_nothing():
+    assert play(golden([given(n=1), no_calls()]), lambda messages: 1 / 0).outcome == "SKIPPED"
+
+
 def test_a_transfer_is_read_from_either_naming_convention():
     test = golden([user("Go"), hands_to("Sales Team")])
     assert play(test, does(ran("transfer_to_sales_team", ""))).outcome == "PASS"

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from afterword.core.golden import Action, Step
-from afterword.core.golden.events import Call, to_text
+from afterword.core.golden.events import Call, Event, to_text
 from afterword.core.golden.result import Check, Outcome
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import best_pairing, can_be_in_order, same_agent
@@ -14,7 +14,9 @@ _TO_ALLOW = "To allow it, set extra_tool_calls to allow (--extra-tool-calls allo
 
 
 class CallReview:
-    def __init__(self, turn: Turn, calls: list[Call], context: Context) -> None:
+    def __init__(self, turn: Turn, events: list[Event], context: Context) -> None:
+        calls = [event for event in events if isinstance(event, Call)]
+        self._is_idle = not events and not turn.opening_mocks
         self.checks: list[Check] = []
         self.tolerated: list[Call] = []  # Not expected, and no failure either.
         self._turn, self._calls, self._context = turn, calls, context
@@ -100,6 +102,8 @@ class CallReview:
                 self.checks.append(skipped(step, "tool_call", "no tool calls"))
             elif "tool_calls" not in self._context.shows:
                 self.checks.append(skipped(step, "tool_call", "no tool calls", NO_CALLS_SHOWN))
+            elif self._is_idle:
+                self.checks.append(skipped(step, "tool_call", "no tool calls", "The agent was sent nothing"))
             else:
                 self._unclaimed -= made.keys()
                 actual, fault = "\n".join(map(str, made.values())), "A tool was called" if made else ""

@@ -33,7 +33,7 @@ async def check_turn(
     """Adds to `checks`, cheapest first, so that a judge's outage loses none that needed no judge."""
     context.shows |= session.shows
     calls = [event for event in events if isinstance(event, Call)]
-    review = CallReview(turn, calls, context)
+    review = CallReview(turn, events, context)
     await review.run()
     checks += review.checks
 
