@@ -141,6 +141,21 @@ def test_any_other_bad_reply_is_an_error_at_once(monkeypatch, reply, error):
     assert error in replay.error
 
 
+@pytest.mark.parametrize(
+    "refuse",
+    [
+        lambda request: Response(status=307, headers={"Location": request.path}),
+        lambda request: http_error(404, f"Cannot POST {request.path}"),
+        lambda request: Response({"error": "x" * 280 + request.headers["Authorization"]}),
+    ],
+)
+def test_an_error_holds_neither_a_key_of_the_query_nor_half_of_one(refuse):
+    with LoopbackServer(refuse) as server:
+        target = {"kind": "openai", "url": f"{server.url}?code=secret%3D1", "key": "secret-" * 5}
+        error = play(HELLO, target).error
+    assert ("[hidden]" in error, "secret" in error) == (True, False)
+
+
 @pytest.mark.parametrize("kind", ["openai", "adk", "a2a", "agui"])
 def test_an_agent_that_is_down_is_an_error(kind):
     with socket.socket() as bound_but_not_listening:

@@ -7,7 +7,6 @@ from typing import Any
 import httpx
 
 from afterword.core.golden.events import Call, Event, Said, UserMessage, to_text
-from afterword.core.text import shorten
 from afterword.replay.targets.base import Input, Session, TargetError
 from afterword.replay.targets.http import HttpTarget
 
@@ -34,7 +33,7 @@ class A2aTarget(HttpTarget):
             self._endpoint or self.url, body, {} if self.is_old else {"A2A-Version": "1.0"}
         )
         if reply.get("error"):
-            raise TargetError(f"The agent reported an error: {shorten(to_text(reply['error']), 300)}")
+            raise TargetError(f"The agent reported an error: {self.excerpt(reply['error'])}")
         return dict(reply["result"])
 
     async def _read_card(self) -> httpx.URL:
@@ -82,7 +81,7 @@ class _Session(Session):
         events = _events(self._news(task), is_waiting)
         if state not in ("completed", "input_required", "rejected"):
             said = " ".join(event.text for event in events if isinstance(event, Said))
-            raise TargetError(f"The agent's task ended as {state}: {shorten(said, 300)}")
+            raise TargetError(f"The agent's task ended as {state}: {self._target.excerpt(said)}")
         return events
 
     def _params(self, given: Input) -> _Json:

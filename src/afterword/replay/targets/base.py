@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
 
 from pydantic import ValidationError
 
@@ -56,7 +57,10 @@ class Target(ABC):
     def _configure(self, settings: TargetSettings) -> None:
         if settings.shows is not None:
             self.shows = frozenset(settings.shows)
-        self._secrets = tuple(value.rpartition(" ")[2] for value in settings.secret_headers().values())
+        in_headers = [value.rpartition(" ")[2] for value in settings.secret_headers().values()]
+        # Some services take their key in the query, and a redirect or a 404 repeats the address.
+        in_query = [pair.partition("=")[2] or pair for pair in urlsplit(settings.url).query.split("&")]
+        self._secrets = (*in_headers, *in_query, *map(unquote, in_query))
 
     @abstractmethod
     async def start(self, history: list[Event], variables: dict[str, Any]) -> Session: ...

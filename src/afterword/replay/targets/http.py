@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 
+from afterword.core.golden.events import to_text
 from afterword.core.text import shorten
 from afterword.replay.targets.base import Target, TargetError
 from afterword.replay.targets.settings import TargetSettings
@@ -42,7 +43,7 @@ class HttpTarget(Target):
         try:
             return json.loads(content)
         except ValueError:
-            raise TargetError(f"{_public(url)} did not answer with JSON: {self._excerpt(content)}") from None
+            raise TargetError(f"{_public(url)} did not answer with JSON: {self.excerpt(content)}") from None
 
     async def request(self, url: httpx.URL, body: Any = None, headers: dict[str, str] | None = None) -> bytes:
         """A POST of `body`, or without one a GET."""
@@ -53,7 +54,7 @@ class HttpTarget(Target):
                 return content
             status, attempt = response.status_code, next(attempts)
             if status not in _BUSY or attempt >= MAX_ATTEMPTS:
-                detail = response.headers.get("location") or self._excerpt(content)
+                detail = self.excerpt(response.headers.get("location") or content)
                 raise TargetError(
                     f"{_public(url)} answered {status} {response.reason_phrase}: {detail}", status
                 )
@@ -76,8 +77,10 @@ class HttpTarget(Target):
             raise TargetError(f"The agent at {_public(url)} could not be reached ({reason})") from None
         return response, bytes(content)
 
-    def _excerpt(self, content: bytes) -> str:
-        return shorten(self.without_secrets(content.decode(errors="replace")), 300)
+    def excerpt(self, said: Any) -> str:
+        """Keys go first, or half of one could be left."""
+        text = said.decode(errors="replace") if isinstance(said, bytes) else to_text(said)
+        return shorten(self.without_secrets(text), 300)
 
     async def close(self) -> None:
         await self._client.aclose()

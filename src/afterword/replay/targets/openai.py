@@ -33,7 +33,7 @@ class OpenAiTarget(HttpTarget):
             self.at(f"{self._base}/chat/completions"), body | ({"tools": self._tools} if self._tools else {})
         )
         if reply.get("error"):
-            raise TargetError(f"The agent reported an error: {shorten(to_text(reply['error']), 300)}")
+            raise TargetError(f"The agent reported an error: {self.excerpt(reply['error'])}")
         return dict(reply["choices"][0]["message"])
 
     async def _only_model(self) -> str:
