@@ -3,6 +3,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
+from google.genai import types
 from pydantic_ai import Agent, ModelRetry
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
@@ -206,3 +207,28 @@ def test_images_from_openais_tools_leave_a_marker():
         {"type": "image_generation_call", "id": "i", "result": "AAAA"},
     ]
     assert [m.content for m in only(items).messages if m.role == "tool"] == ["[image]"] * 2
+
+
+@pytest.mark.parametrize("options", [{}, {"by_alias": True, "exclude_none": True}])
+def test_gemini_parts_as_their_sdk_writes_them(options):
+    parts = [
+        types.Part(tool_call=types.ToolCall(id="1", tool_name="search")),
+        types.Part(tool_response=types.ToolResponse(id="1", response={"error": "Quota"})),
+        types.Part(text="Sorry"),
+        types.Part(thought_signature=b"x"),
+    ]
+    content = types.Content(role="model", parts=parts).model_dump(mode="json", **options)
+    assert lines(only([content])) == [
+        "assistant: <search>",
+        'search failed: {"error": "Quota"}',
+        "assistant: Sorry",
+    ]
+
+
+def test_an_adk_voice_session_keeps_what_was_spoken():
+    events = [
+        {"author": "user", "actions": {}, "inputTranscription": {"text": "Hi", "finished": True}},
+        {"author": "bot", "actions": {}, "output_transcription": {"text": "Hello", "finished": True}},
+        {"author": "bot", "actions": {}, "content": {"parts": []}, "errorCode": "SAFETY"},
+    ]
+    assert lines(only({"events": events})) == ["user: Hi", "assistant: Hello", "assistant: [error: SAFETY]"]

@@ -1,8 +1,12 @@
 """Parts of Gemini's API, and sessions of Google's Agent Development Kit. Both spell keys in two ways."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from afterword.formats.conversations.pieces import Call, Piece, Result, first, marker
+
+_NOT_SAID = {"thought", "thoughtSignature", "thought_signature"}
+_TOOL_NAMES = ("toolName", "tool_name", "toolType", "tool_type")
 
 
 def read_part(part: Any) -> list[Piece] | None:
@@ -19,7 +23,13 @@ def read_part(part: Any) -> list[Piece] | None:
         return [Result(None, "code_execution", run.get("output"), failed)]
     if isinstance(media := first(part, "inlineData", "inline_data", "fileData", "file_data"), dict):
         return [marker(first(media, "mimeType", "mime_type"))]
-    if part.get("thought") is True or part.keys() in ({"thoughtSignature"}, {"thought_signature"}):
+    if isinstance(call := first(part, "toolCall", "tool_call"), dict) and "type" not in part:
+        return [Call(call.get("id"), first(call, *_TOOL_NAMES) or "tool", call.get("args"))]
+    if isinstance(result := first(part, "toolResponse", "tool_response"), dict) and "type" not in part:
+        return [Result(result.get("id"), None, result.get("response"))]
+    # `model_dump()` writes every key that a part could have.
+    stated = {key for key, value in part.items() if value is not None}
+    if part.get("thought") is True or (part and stated <= _NOT_SAID):
         return []
     return None
 
@@ -29,13 +39,23 @@ def unwrap_event(event: Any) -> list[Any] | None:
     match event:
         case {"author": str(), "partial": True}:
             return []
-        case {"author": str(author), "content": {"parts": list(parts)}}:
+        case {"author": str(author), "content": {"parts": [_, *_] as parts}}:
             speaker = {"role": "user"} if author == "user" else {"role": "assistant", "name": author}
             return [{**speaker, "parts": parts, "created_at": event.get("timestamp")}]
         case {"author": str(author)} if first(event, "invocation_id", "invocationId", "actions") is not None:
-            error = first(event, "error_message", "errorMessage", "error_code", "errorCode")
-            return [{"role": "assistant", "name": author, "content": f"[error: {error}]"}] if error else []
+            return [{**said, "created_at": event.get("timestamp")} for said in _without_parts(author, event)]
     return None
+
+
+def _without_parts(author: str, event: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """What a voice session transcribed, and why a model gave no reply."""
+    agent = {"role": "assistant", "name": author}
+    for side, speaker in (("input", {"role": "user"}), ("output", agent)):
+        match first(event, f"{side}_transcription", f"{side}Transcription"):
+            case {"text": str(text)} if text:
+                yield speaker | {"content": text}
+    if error := first(event, "error_message", "errorMessage", "error_code", "errorCode"):
+        yield agent | {"content": f"[error: {error}]"}
 
 
 def read_session(record: Any) -> dict[str, Any] | None:
