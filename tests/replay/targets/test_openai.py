@@ -82,6 +82,12 @@ def test_with_no_settings_the_model_is_found_and_the_tools_come_from_the_goldens
     ]
 
 
+def test_an_address_is_sent_as_it_was_given():
+    with LoopbackServer(lambda _: completion("Hello")) as server:
+        play(HELLO, {"kind": "openai", "url": f"{server.url}/team%2Fbot%3F/v1?v=1", "model": "m"})
+    assert server.requests[0].path == "/team%2Fbot%3F/v1/chat/completions?v=1"
+
+
 def test_one_of_several_models_is_not_guessed_and_a_server_without_a_list_needs_none():
     assert "--model" in replay_with([models("a", "b")], model="")[0].error
     assert replay_with([http_error(404), completion("Hello")], model="")[0].outcome == "PASS"

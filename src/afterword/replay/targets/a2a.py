@@ -8,7 +8,7 @@ import httpx
 
 from afterword.core.golden.events import Call, Event, Said, UserMessage, to_text
 from afterword.replay.targets.base import Input, Session, TargetError
-from afterword.replay.targets.http import HttpTarget
+from afterword.replay.targets.http import HttpTarget, path_of
 
 POLL_SECONDS = 0.25
 
@@ -38,7 +38,7 @@ class A2aTarget(HttpTarget):
 
     async def _read_card(self) -> httpx.URL:
         try:
-            card = await self.json(self.at(self.url.path.removesuffix(_CARD).rstrip("/") + _CARD))
+            card = await self.json(self.at(self.path.removesuffix(_CARD) + _CARD))
         except TargetError as error:
             if error.status in (404, 405):
                 return self.url
@@ -50,7 +50,7 @@ class A2aTarget(HttpTarget):
         self.is_old = str(best.get("protocolVersion", "0.3")).startswith("0.")
         # Only the path: the key goes to no host but the one that was configured.
         try:
-            return self.at(httpx.URL(best["url"]).path)
+            return self.at(path_of(httpx.URL(best["url"])))
         except httpx.InvalidURL as error:
             raise TargetError(f"The address on the agent's card is not valid ({error})") from None
 

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from afterword.core.golden.events import Call, Event, Said, UserMessage
 from afterword.replay.targets.base import Input, Session, TargetError
@@ -17,7 +18,7 @@ class AdkTarget(HttpTarget):
 
     def __init__(self, settings: TargetSettings) -> None:
         super().__init__(settings)
-        path = self.url.path.rstrip("/")
+        path = self.path
         self._base, _, self._app = path.rpartition("/apps/") if "/apps/" in path else (path, "", "")
 
     async def start(self, history: list[Event], variables: dict[str, Any]) -> Session:
@@ -26,7 +27,9 @@ class AdkTarget(HttpTarget):
         user = f"afterword-{uuid.uuid4().hex}"
         body = {"state": variables, "events": list(_seeded(history, self._app))}
         session = await self.json(self.at(f"{self._base}/apps/{self._app}/users/{user}/sessions"), body)
-        return _Session(self, {"appName": self._app, "userId": user, "sessionId": session["id"]}, variables)
+        return _Session(
+            self, {"appName": unquote(self._app), "userId": user, "sessionId": session["id"]}, variables
+        )
 
     async def run(self, body: _Json) -> list[_Json]:
         return list(await self.json(self.at(f"{self._base}/run"), body))

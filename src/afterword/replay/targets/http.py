@@ -29,6 +29,7 @@ class HttpTarget(Target):
         self._configure(settings)
         self.settings = settings
         self.url = httpx.URL(settings.url)
+        self.path = path_of(self.url).rstrip("/")
         # The replay times each answer, and limits how many are awaited. No redirect carries the key away.
         limits = httpx.Limits(max_connections=None, keepalive_expiry=1)
         self._client = httpx.AsyncClient(
@@ -84,6 +85,11 @@ class HttpTarget(Target):
 
     async def close(self) -> None:
         await self._client.aclose()
+
+
+def path_of(url: httpx.URL) -> str:
+    """Still encoded: `url.path` would turn an id's %2F into a slash."""
+    return url.raw_path.decode().partition("?")[0]
 
 
 def _public(url: httpx.URL) -> str:

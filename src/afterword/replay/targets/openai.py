@@ -16,7 +16,7 @@ class OpenAiTarget(HttpTarget):
         can_transfer = any(tool.name.startswith("transfer_to_") for tool in settings.tools or [])
         self.shows = frozenset({"tool_calls", "transfers"} if can_transfer else {"tool_calls"})
         super().__init__(settings)
-        self._base = self.url.path.rstrip("/").removesuffix("/chat/completions")
+        self._base = self.path.removesuffix("/chat/completions")
         self._tools = [{"type": "function", "function": tool.model_dump()} for tool in tools]
         self._model = settings.model
 
