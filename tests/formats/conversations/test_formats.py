@@ -232,3 +232,28 @@ def test_an_adk_voice_session_keeps_what_was_spoken():
         {"author": "bot", "actions": {}, "content": {"parts": []}, "errorCode": "SAFETY"},
     ]
     assert lines(only({"events": events})) == ["user: Hi", "assistant: Hello", "assistant: [error: SAFETY]"]
+
+
+ANSWER = {"role": "assistant", "content": "Hi"}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {
+            "body": {"messages": [HELLO]},
+            "response": {"status_code": 200, "body": {"choices": [{"message": ANSWER}]}},
+        },
+        {"request": {"messages": [HELLO]}, "response": {"message": ANSWER, "done": True}},
+        {"request": {"messages": [HELLO]}, "response": [ANSWER]},
+        {"request": {"input": "Hello", "conversation": "conv_1"}, "response": {"output": [ANSWER]}},
+        {"messages": [HELLO], "output": "Hi"},
+    ],
+)
+def test_a_logged_call_keeps_its_reply(record):
+    assert lines(only(record)) == ["user: Hello", "assistant: Hi"]
+
+
+def test_a_reply_of_an_unknown_shape_is_refused_rather_than_left_out():
+    assert str(refusal({"messages": [HELLO], "response": {"answer": "Hi"}})).startswith("response: should be")
+    assert lines(only({"messages": [HELLO], "response": {"error": {"code": 500}}})) == ["user: Hello"]

@@ -70,11 +70,25 @@ def _conversation(source: dict[str, Any]) -> Conversation:
     if messages is None:
         raise _unknown(source)
     with inside("response" if "response" in source else ""):
-        messages += reply_messages(source.get("response", source))
+        messages += _reply(source)
     fields = {key: source.get(key) for key in (*_FIELDS, "created_at", "timestamp", "created")}
     fields["id"] = first(source, "id", "conversation_id")
     fields["system"] = source.get("system") if _is_switch(source.get("system")) else None
     return assemble(fields, messages)
+
+
+def _reply(source: dict[str, Any]) -> list[Message]:
+    reply = source.get("response") or source
+    messages = reply_messages(reply)
+    call_failed = isinstance(reply, dict) and any(map(bool, (reply.get("error"), _body(reply).get("error"))))
+    if not (messages or reply is source or call_failed):
+        # Without its reply, the conversation could pass.
+        raise InputError.at("", "should be a model's reply in a known format, or its text")
+    return messages
+
+
+def _body(reply: dict[str, Any]) -> dict[str, Any]:
+    return reply["body"] if isinstance(reply.get("body"), dict) else {}
 
 
 def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:
@@ -103,9 +117,15 @@ def _is_switch(value: Any) -> bool:
 
 def request_messages(request: dict[str, Any]) -> list[Message] | None:
     """What was sent to a model, instructions first. None if `request` has no known shape."""
-    key = next((key for key in _HISTORIES if request.get(key) is not None), None)
-    if key is None:
+    keys = [key for key in _HISTORIES if request.get(key) is not None]
+    if not keys:
         return None
+    # In a request to the Responses API, `conversation` is an id.
+    key = (
+        "input"
+        if keys == ["conversation", "input"] and not isinstance(request["conversation"], list)
+        else keys[0]
+    )
     history = request[key]
     if key in ("input", "contents") and isinstance(history, str):
         history = [{"role": "user", "content": history}]
@@ -136,7 +156,17 @@ def reply_messages(reply: Any) -> list[Message]:
         case {"output": list(items)} if all(isinstance(item, dict) for item in items):
             with inside("output"):
                 return read_messages(items)
-        case {"output": str(text), "input": _} | str(text) if text:
+        case {"body": dict(inner), "status_code": _}:  # A line of a batch's results.
+            return reply_messages(inner)
+        case {"message": {"role": "assistant"} as message}:
+            return read_messages([message])
+        case [dict(), *_] if is_message(reply[0]):
+            return read_messages(reply)
+        case (
+            {"output": str(text), "input": _}
+            | {"output": str(text), "messages": [*_, {"role": "user"}]}
+            | str(text)
+        ) if text:
             return read_messages([{"role": "assistant", "content": text}])
     return read_messages([reply]) if is_message(reply) and not reply.keys() & set(_HISTORIES) else []
 
