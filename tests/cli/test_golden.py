@@ -121,7 +121,9 @@ def test_goldens_are_chosen_by_tag_and_group(run):
 
     assert chosen("--tag", "X", "--tag", "y") == ["A", "B"]
     assert chosen("--tag", "x", "--tag", "y", "--group", "g") == ["B"]
-    assert run(goldens, "agent = lambda m: ''", "--tag", "typo").exit_code == 2
+    assert run(goldens, "agent = lambda m: ''", "--tag", "x", "--group", "G").exit_code == 2
+    slip = run(goldens, "agent = lambda m: 'Hello'", "--tag", "x", "--tag", "typo")
+    assert (slip.exit_code, "the tag “typo”. They have: x, y." in slip.stderr) == (2, True)
 
 
 def test_a_bare_model_gets_the_options_and_only_the_targets_key(afterword, tmp_path, monkeypatch):

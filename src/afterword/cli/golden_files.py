@@ -8,6 +8,7 @@ from afterword.cli.console import Exit
 from afterword.core.errors import InputError
 from afterword.core.golden import Golden
 from afterword.core.golden.imported import Finding
+from afterword.core.text import shorten
 from afterword.formats.goldens import MAX_GOLDEN_FILE_BYTES, read_goldens
 from afterword.formats.goldens.typed_yaml import load_typed_yaml
 from afterword.formats.text import decode, load_json
@@ -35,6 +36,21 @@ def load_goldens(files: list[Path]) -> list[Golden]:
         count = f"{len(problems):,} problem{'s' if len(problems) > 1 else ''}"
         console.fail("\n".join([*problems, f"{count}; no golden was read."]), Exit.BAD_INPUT)
     return goldens
+
+
+def choose(suite: list[Golden], tags: list[str], groups: list[str]) -> list[Golden]:
+    """Exits at a name that no golden has, since a slip in one of several would leave its goldens unplayed."""
+    for option, wanted, known in (
+        ("tag", tags, {name for golden in suite for name in golden.tags}),
+        ("group", groups, {name for golden in suite for name in golden.evaluation_groups}),
+    ):
+        for name in wanted:
+            if name.casefold() not in map(str.casefold, known):
+                listed = shorten(", ".join(sorted(known)), 300) or "none"
+                console.fail(f"No golden has the {option} “{name}”. They have: {listed}.", Exit.BAD_INPUT)
+    if not (chosen := [golden for golden in suite if golden.is_among(tags, groups)]):
+        console.fail("No golden has both that tag and that group.", Exit.BAD_INPUT)
+    return chosen
 
 
 def print_notes(notes: list[str]) -> None:

@@ -56,7 +56,7 @@ def run(
     max_tool_rounds: Annotated[int, _pace("For each message of the user.", min=1, max=1000)] = 20,
 ) -> None:
     """Replay goldens against an agent. Exits with 1 if one fails, and with 3 if one has no result."""
-    from afterword.cli.golden_files import load_goldens, read_text, read_tools, write_text
+    from afterword.cli.golden_files import choose, load_goldens, read_text, read_tools, write_text
     from afterword.cli.golden_replay import open_named_target, parse_header, replay_and_report
     from afterword.cli.golden_report import Report
     from afterword.core.golden.result import Outcome
@@ -64,9 +64,7 @@ def run(
     from afterword.replay import RunOptions
 
     suite = load_goldens(files)
-    goldens = [golden for golden in suite if golden.is_among(tag or [], group or [])]
-    if not goldens:
-        console.fail(f"None of the {len(suite):,} goldens has that tag and group.", Exit.BAD_INPUT)
+    goldens = choose(suite, tag or [], group or [])
     rules = {
         "min_similarity": min_similarity,
         "extra_text": extra_text,
