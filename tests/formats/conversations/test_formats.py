@@ -257,3 +257,28 @@ def test_a_logged_call_keeps_its_reply(record):
 def test_a_reply_of_an_unknown_shape_is_refused_rather_than_left_out():
     assert str(refusal({"messages": [HELLO], "response": {"answer": "Hi"}})).startswith("response: should be")
     assert lines(only({"messages": [HELLO], "response": {"error": {"code": 500}}})) == ["user: Hello"]
+
+
+def test_a_message_keeps_its_words_under_another_usual_key():
+    messages = [
+        {"role": "user", "text": "Hi"},
+        {"role": "tool", "name": "find", "output": "Error: gone"},
+        {"role": "assistant", "message": "Sorry"},
+    ]
+    assert lines(only(messages)) == ["user: Hi", "find failed: Error: gone", "assistant: Sorry"]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        [HELLO | {"timestamp": "2023-11-14T22:13:20Z"}],
+        [HELLO | {"createdAt": 1_700_000_000_000}],
+        {"messages": [HELLO | {"timestamp": "00:03"}], "createdAt": "2023-11-14T22:13:20Z"},
+        {
+            "request": {"messages": [HELLO]},
+            "response": {"created": 1_700_000_000, "choices": [{"message": ANSWER}]},
+        },
+    ],
+)
+def test_an_old_conversation_keeps_its_date(record):
+    assert only(record).completed_at == datetime.fromtimestamp(1_700_000_000, UTC)

@@ -21,7 +21,16 @@ from afterword.formats.conversations import (
     sharegpt,
     vercel,
 )
-from afterword.formats.conversations.pieces import Call, Draft, Piece, Result, drafts, first, marker
+from afterword.formats.conversations.pieces import (
+    Call,
+    Draft,
+    Piece,
+    Result,
+    drafts,
+    first,
+    marker,
+    stated_time,
+)
 
 MAX_PROBLEMS = 20
 
@@ -85,7 +94,9 @@ def _message_drafts(message: dict[str, Any]) -> list[Draft]:
     role = message.get("role") or ("user" if "parts" in message else None)
     if isinstance(role, str):
         role = _ROLES.get(role.strip().lower(), role.strip().lower())
-    speaker = {"role": role, "name": message.get("name"), "created_at": message.get("created_at")}
+    speaker = {"role": role, "name": message.get("name"), "created_at": _time(message)}
+    if "content" not in message:  # Home-made logs.
+        message = message | {"content": first(message, "text", "message", "body", "output", "result")}
     key = "parts" if isinstance(message.get("parts"), list) else "content"
     content = message.get(key)
     if role == "tool" and key == "content" and not _holds_results(content):
@@ -102,6 +113,13 @@ def _message_drafts(message: dict[str, Any]) -> list[Draft]:
     if not pieces and not content:
         pieces = [str(message.get("refusal") or ("[audio]" if message.get("audio") else ""))]
     return drafts(speaker, pieces)
+
+
+def _time(message: dict[str, Any]) -> Any:
+    """Only Afterword's own key must hold a time."""
+    if message.get("created_at") is not None:
+        return message["created_at"]
+    return stated_time(first(message, "createdAt", "timestamp"))
 
 
 def _holds_results(content: Any) -> bool:

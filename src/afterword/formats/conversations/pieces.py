@@ -3,8 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import groupby
 from typing import Any
+
+from pydantic import TypeAdapter
+
+from afterword.core.conversation import Moment
 
 # A message in Afterword's shape, not yet validated.
 Draft = dict[str, Any]
@@ -40,6 +45,7 @@ class Result:
 
 Piece = str | Call | Result
 
+_MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
 _TEXT_TYPES = ("text", "input_text", "output_text")
 _MEDIA_KEYS = ("source", "data", "url", "base64", "image_url", "file_id", "file_data", "file", "input_audio")
 
@@ -99,3 +105,11 @@ def decoded(value: Any) -> Any:
 def first(fields: dict[str, Any], *keys: str) -> Any:
     """The value under the first of several spellings."""
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
+
+
+def stated_time(value: Any) -> datetime | None:
+    """A time in ISO 8601 or since the epoch; None for anything else."""
+    try:
+        return None if value is None else _MOMENT.validate_python(value)
+    except ValueError:
+        return None

@@ -1,16 +1,12 @@
 """One decoded JSON record, in any recognised format, to a conversation."""
 
-from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from afterword.core.conversation import MAX_CONVERSATION_BYTES, Conversation, Message, Moment
+from afterword.core.conversation import MAX_CONVERSATION_BYTES, Conversation, Message
 from afterword.core.errors import InputError, Problem, TooLargeError, parse
 from afterword.formats.conversations import chatgpt, gemini, pydantic_ai
 from afterword.formats.conversations.messages import inside, read_messages
-from afterword.formats.conversations.pieces import first
+from afterword.formats.conversations.pieces import first, stated_time
 
 ACCEPTED = (
     "Afterword reads an object with `messages`, a list of messages, and the formats of OpenAI, "
@@ -20,7 +16,7 @@ ACCEPTED = (
 _HISTORIES = ("messages", "contents", "conversations", "conversation", "events", "input")
 _INSTRUCTIONS = ("system", "instructions", "systemInstruction", "system_instruction")
 _FIELDS = Conversation.model_fields.keys() - {"messages", "system"}
-_MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
+_DATES = ("created_at", "createdAt", "timestamp", "created", "createTime", "updated_at")
 
 
 def is_message(value: Any) -> bool:
@@ -55,8 +51,7 @@ def assemble(fields: dict[str, Any], messages: list[Message]) -> Conversation:
     if conversation.completed_at or conversation.status != "completed":
         return conversation
     last = max((message.created_at for message in messages if message.created_at), default=None)
-    with suppress(ValueError):
-        last = last or _MOMENT.validate_python(first(fields, "created_at", "timestamp", "created"))
+    last = last or stated_time(fields.get("created_at"))
     return conversation.model_copy(update={"completed_at": last})
 
 
@@ -71,7 +66,9 @@ def _conversation(source: dict[str, Any]) -> Conversation:
         raise _unknown(source)
     with inside("response" if "response" in source else ""):
         messages += _reply(source)
-    fields = {key: source.get(key) for key in (*_FIELDS, "created_at", "timestamp", "created")}
+    fields = {key: source.get(key) for key in _FIELDS}
+    reply = source["response"] if isinstance(source.get("response"), dict) else {}
+    fields["created_at"] = first(source, *_DATES) or first(reply | _body(reply), *_DATES)
     fields["id"] = first(source, "id", "conversation_id")
     fields["system"] = source.get("system") if _is_switch(source.get("system")) else None
     return assemble(fields, messages)

@@ -4,22 +4,17 @@ import base64
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from afterword.core.conversation import Moment
 from afterword.core.errors import InputError, parse
 from afterword.formats.conversations.messages import under
-from afterword.formats.conversations.pieces import first
+from afterword.formats.conversations.pieces import first, stated_time
 from afterword.formats.conversations.traces.conventions import span_fields
 from afterword.formats.conversations.traces.span import Span, nanoseconds
 
 _RESOURCES = ("resourceSpans", "resource_spans", "batches")
 _SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
 _ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR")
-_MOMENT: TypeAdapter[datetime] = TypeAdapter(Moment)
 
 
 def holds_spans(record: Any) -> bool:
@@ -114,9 +109,8 @@ def _id(value: Any) -> Any:
 
 
 def read_time(value: Any) -> Any:
-    if isinstance(value, str) and not value.isdigit():
-        with suppress(ValueError):
-            return nanoseconds(_MOMENT.validate_python(value))
+    if isinstance(value, str) and not value.isdigit() and (time := stated_time(value)):
+        return nanoseconds(time)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
