@@ -158,6 +158,9 @@ def test_an_error_quotes_nothing_of_an_incognito_conversation(fields):
 def test_switches_survive_in_any_format():
     assert only({**samples.FLAGGED["anthropic"], "incognito": True}).incognito
     assert only({"conversation": {"messages": [HELLO], "incognito": True}}).incognito
+    assert only({"incognito": True, "request": {"messages": [HELLO], "incognito": None}}).incognito
+    batch = {"incognito": True, "conversations": [[HELLO], {"messages": [HELLO]}]}
+    assert [conversation.incognito for conversation in conversations_in(batch)] == [True, True]
     assert only({"messages": [HELLO], "system": True}).system
 
 

@@ -127,5 +127,13 @@ def _batch(value: Any) -> tuple[str, list[Any]] | None:
     if isinstance(value, dict) and "messages" not in value:
         for key in ("conversations", "data", "sessions", "traces", "spans"):
             if isinstance(items := value.get(key), list) and not (items and is_message(items[0])):
-                return key, items
+                return key, [_as_incognito(item, value["incognito"]) for item in items] if value.get(
+                    "incognito"
+                ) else items
     return None
+
+
+def _as_incognito(item: Any, switch: Any) -> Any:
+    """The switch of a batch holds for all that is in it."""
+    record = {"messages": item} if isinstance(item, list) else item
+    return record | {"incognito": record.get("incognito") or switch} if isinstance(record, dict) else record

@@ -31,6 +31,8 @@ def read_record(record: Any) -> Conversation:
     if not isinstance(record, dict):
         raise InputError.at("", f"is not a conversation, but a lone value. {ACCEPTED}")
     source = _unwrapped(record)
+    if record.get("incognito"):  # Whatever the request inside says.
+        source = source | {"incognito": record["incognito"]}
     try:
         return _conversation(source)
     except RecursionError:
