@@ -285,3 +285,9 @@ def test_a_message_keeps_its_words_under_another_usual_key():
 )
 def test_an_old_conversation_keeps_its_date(record):
     assert only(record).completed_at == datetime.fromtimestamp(1_700_000_000, UTC)
+
+
+def test_the_same_words_in_two_sessions_are_two_conversations():
+    one, two = conversations_in([{"session_id": name, "messages": [HELLO]} for name in "ab"])
+    assert one.id_or_digest() != two.id_or_digest()
+    assert one.metadata == {"session_id": "a"}

@@ -16,6 +16,7 @@ ACCEPTED = (
 _HISTORIES = ("messages", "contents", "conversations", "conversation", "events", "input")
 _INSTRUCTIONS = ("system", "instructions", "systemInstruction", "system_instruction")
 _FIELDS = Conversation.model_fields.keys() - {"messages", "system"}
+_LABELS = ("session_id", "sessionId", "thread_id", "chat_id", "ticket_id", "custom_id", "request_id")
 _DATES = ("created_at", "createdAt", "timestamp", "created", "createTime", "updated_at")
 
 
@@ -73,6 +74,10 @@ def _conversation(source: dict[str, Any]) -> Conversation:
     fields["created_at"] = first(source, *_DATES) or first(reply | _body(reply), *_DATES)
     fields["id"] = first(source, "id", "conversation_id")
     fields["system"] = source.get("system") if _is_switch(source.get("system")) else None
+    # Each call of a session may have a record, so these can't be its id. They do tell it from its like.
+    labels = {key: source[key] for key in _LABELS if isinstance(source.get(key), str | int)}
+    if labels and isinstance(metadata := fields["metadata"] or {}, dict):
+        fields["metadata"] = labels | metadata
     return assemble(fields, messages)
 
 
