@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from afterword.formats.goldens import write_csv
-from tests.support.goldens import golden, holds, rating, says, user
+from tests.support.goldens import calls, golden, holds, rating, says, user
 from tests.support.http import LoopbackServer
 from tests.support.judge import completion
 
@@ -94,6 +94,14 @@ def test_a_failure_shows_expected_beside_actual_on_the_terminal_and_in_junit(run
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
     assert [[child.tag for child in case] for case in suite] == [[], ["failure"], ["error"], ["skipped"]]
     assert "expected: Hello" in suite[1][0].text
+
+
+def test_an_agent_that_shows_no_call_at_all_gets_advice(run, afterword):
+    test = golden([user("Hi"), calls("find"), says("Hello")])
+    hidden, told = (run([test], "agent = lambda m: 'Hello'", *more) for more in ([], ["--shows", "none"]))
+    assert (hidden.exit_code, "--shows none" in hidden.stderr, told.exit_code) == (1, True, 0)
+    forgetful = afterword("golden", "run", SUITE, "--target", f"python:{EXAMPLE}/broken.py:missing_call")
+    assert "--shows" not in forgetful.stderr
 
 
 def test_repeats_find_a_flaky_golden(run):

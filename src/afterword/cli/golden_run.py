@@ -99,6 +99,8 @@ def run(
         write_text(junit, write_junit(", ".join(path.name for path in files), results))
 
     report.totals(results)
+    if shows is None:
+        report.advise_if_calls_seem_hidden(results)
     outcomes = {result.outcome for result in results}
     if outcomes & {Outcome.ERROR, Outcome.FAIL}:
         raise typer.Exit(Exit.NO_RESULT if Outcome.ERROR in outcomes else Exit.GATE_FAILED)
