@@ -57,6 +57,17 @@ def _spelled(**synonyms: str) -> BeforeValidator:
     return BeforeValidator(choose)
 
 
+def _field_by_content(key: str, value: Any) -> str | None:
+    """What an unknown key is probably for, as with `severity: critical` or a list of `rules`."""
+    names_a_priority = isinstance(value, str) and value.lower() in ("critical", Priority.CRITICAL)
+    if names_a_priority or key in ("critical", "severity"):
+        return "priority"
+    holds_rules = isinstance(value, list) and any(
+        isinstance(item, dict) and "prompt" in item for item in value
+    )
+    return "criteria" if holds_rules else None
+
+
 class RubricShape(Shape):
     """Unknown keys are ignored, unless they look like a slip: `priorty` must not soften a red line."""
 
@@ -70,6 +81,8 @@ class RubricShape(Shape):
             for key in (str(key) for key in data if key not in (*cls.model_fields, *cls.synonyms)):
                 if close := difflib.get_close_matches(key[:50].lower().strip(), absent, n=1, cutoff=0.8):
                     raise ValueError(f"unknown key {key!r}; did you mean {close[0]!r}?")
+                if (meant := _field_by_content(key, data.get(key))) in cls.model_fields:
+                    raise ValueError(f"unknown key {key!r}; did you mean {meant!r}?")
         return data
 
 

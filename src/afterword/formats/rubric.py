@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from afterword.core.errors import InputError, Problem, TooLargeError, parse
-from afterword.core.rubric import Rubric
+from afterword.core.rubric import QUOTAS, Rubric
 from afterword.formats.text import decode, load_json, load_yaml
 
 MAX_RUBRIC_BYTES = 1_000_000
@@ -21,7 +21,7 @@ def read_rubric(data: bytes, name: str) -> Rubric:
     except InputError as error:
         raise error.within(name) from None
     # An empty rubric passes everything, so the wrong file must not be taken for one.
-    if not rubric.model_fields_set:
+    if rubric.model_fields_set.isdisjoint([*QUOTAS, "sentiment"]):
         raise InputError.at(name, "is not a rubric: it has no criteria, tags, data_points or sentiment")
     return rubric
 

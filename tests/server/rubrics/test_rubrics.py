@@ -112,3 +112,7 @@ def test_suggested_tags_stay_apart_until_accepted_and_dismissed_ones_stay_away(s
     work()
     assert shop.configure()["tags"][-1]["name"] == "warranty"
     assert admin.get(EDITOR).context["suggestions"] == []
+
+
+def test_a_config_can_be_sent_back_in_the_shape_it_was_read_in(shop):
+    assert shop.configure(config=shop.configure() | {"language": "French"})["language"] == "French"

@@ -76,6 +76,8 @@ def change_config(request: HttpRequest, agent_id: str) -> ConfigReply:
     With `expected_version`, answers 409 if someone else has saved since that version.
     """
     changes = json_object(request)
+    if isinstance(changes.get("config"), dict):  # The shape in which it is read.
+        changes |= changes.pop("config")
     expected = parse(Precondition, changes).expected_version
     return ConfigReply.of(
         change_rubric(find_agent(agent_id), changes, f"API key {key_of(request).name}", expected)
