@@ -5,6 +5,7 @@ from afterword.server.evaluations.models import Count, Run
 from afterword.server.usage import credits
 from afterword.server.worker.models import Job
 from tests.support.samples import CRITICAL, chat
+from tests.support.slack import OWNER
 
 
 def test_a_new_agent_is_named_for_addresses_and_starts_switched_on(api):
@@ -46,11 +47,18 @@ def test_only_a_real_change_makes_a_version_and_conversations_keep_theirs(api, s
     assert [shop.conversation(id)["agent_version"] for id in ("old", "new")] == ["v1", "spring"]
 
 
-def test_saving_the_page_unchanged_makes_no_version(api, shop, admin):
-    api.send("PATCH", "/agents/shop", {"instructions": "One.\nTwo.\n"})
-    admin.post("/agents/shop/details", {"name": "Renamed", "instructions": "One.\r\nTwo.\r\n"})
-    agent = api.get("/agents/shop").json()["agent"]
-    assert (agent["name"], agent["version"]) == ("Renamed", "v2")
+def test_the_page_saves_only_what_was_changed_on_it(api, shop, admin):
+    api.send("PATCH", "/agents/shop", {"instructions": "One.\nTwo."})
+    shown = {"name": "Shop", "instructions": "One.\r\nTwo.", "owner_email": OWNER}
+    assert 'name="initial-instructions"' in admin.get("/agents/shop/details").text
+    api.send(
+        "PATCH", "/agents/shop", {"instructions": "Changed meanwhile.", "owner_email": "new@example.com"}
+    )
+    admin.post(
+        "/agents/shop/details", {f"initial-{k}": v for k, v in shown.items()} | shown | {"name": "Renamed"}
+    )
+    expected = {"name": "Renamed", "instructions": "Changed meanwhile.", "owner_email": "new@example.com"}
+    assert api.get("/agents/shop").json()["agent"].items() >= expected.items()
 
 
 def test_deleting_an_agent_takes_its_data_and_keys_and_leaves_its_charges(shop, admin, api_with, work, slack):

@@ -130,3 +130,24 @@ def test_nothing_is_left_of_a_graded_conversation_that_is(shop, work, slack, how
         shop.send(chat(incognito=True, user_id="SECRET"))
     assert "SECRET" not in everything_stored()
     assert sum(shop.metrics()["grades"].values()) == 0
+
+
+def test_a_repeated_id_in_one_request_stays_incognito(shop):
+    shop.send(chat(incognito=True), chat(answer="SECRET"))
+    assert "SECRET" not in everything_stored()
+
+
+@pytest.mark.parametrize(
+    "body", [{}, {"role": "user", "content": "Hi"}, {"message": {}, "status": "completed"}]
+)
+def test_an_append_of_another_shape_is_refused_and_completes_nothing(shop, body):
+    shop.send(chat(status="active"))
+    assert shop.api.post("/agents/shop/conversations/c-1/messages", body).status_code == 400
+    assert shop.conversation()["state"] == "active"
+
+
+def test_a_conversation_that_turns_out_to_be_a_system_one_leaves_the_counts(shop, work):
+    shop.send(chat(answer=CRITICAL))
+    work()
+    shop.send(chat(answer=CRITICAL, system=True))
+    assert (shop.evaluation()["error_code"], sum(shop.metrics()["grades"].values())) == ("system", 0)

@@ -33,6 +33,12 @@ class DetailsForm(AboutForm):
         rows=10, max_length=500_000, required=False, help_text="A change makes a new version of the agent."
     )
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # Only what differs from the page as it was shown is saved, so others' changes since then stay.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
 
 @requires(Role.VIEWER, to_change=Role.EDITOR)
 def details(request: HttpRequest, agent_id: str) -> HttpResponse:

@@ -5,7 +5,7 @@ from ninja import Router, Status
 from pydantic import BaseModel, Field
 
 from afterword.core.conversation import Shape
-from afterword.core.errors import parse
+from afterword.core.errors import InputError, parse
 from afterword.formats.conversations import conversations_in, read_messages
 from afterword.formats.conversations.messages import inside
 from afterword.server.accounts.key_auth import KeyAuth
@@ -73,7 +73,13 @@ def send_conversations(request: HttpRequest, agent_id: str, hold: bool = False) 
 )
 def append_messages(request: HttpRequest, agent_id: str, conversation_id: str) -> Status[Receipts]:
     """Appends. The conversation is evaluated again, unless `status` is `active`."""
-    addition = parse(Addition, json_object(request))
+    body = json_object(request)
+    addition = parse(Addition, body)
+    # A body of another shape would complete the conversation without the messages that it meant to add.
+    if "messages" not in addition.model_fields_set and not (
+        body and body.keys() <= Addition.model_fields.keys()
+    ):
+        raise InputError.at("messages", "is required: a list of the messages to add")
     with inside("messages"):
         messages = read_messages(addition.messages)
     row = services.append(

@@ -22,15 +22,20 @@ conversations_stored = Signal()
 conversation_erased = Signal()
 
 
-def find_conversation(agent: Agent, external_id: str) -> Conversation:
-    if not (row := Conversation.objects.filter(agent=agent, external_id=external_id).first()):
+def find_conversation(agent: Agent, external_id: str, locked: bool = False) -> Conversation:
+    rows = Conversation.objects.filter(agent=agent, external_id=external_id)
+    if not (row := (rows.select_for_update() if locked else rows).first()):
         raise Http404(f"The agent {agent.id} has no conversation with the id {external_id!r}.")
     return row
 
 
 def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool = False) -> list[Conversation]:
     """A known id has its messages replaced, and identical content is not evaluated again."""
-    incoming = {conversation.id_or_digest(): conversation for conversation in conversations}
+    incoming: dict[str, core.Conversation] = {}
+    for conversation in conversations:
+        # Of a repeated id the last is kept, unless an earlier one is incognito.
+        if (key := conversation.id_or_digest()) not in incoming or not incoming[key].incognito:
+            incoming[key] = conversation
     encoded = {key: encode(conversation.messages) for key, conversation in incoming.items()}
     for key, conversation in incoming.items():
         _check_limits(key, len(conversation.messages), len(encoded[key]))
@@ -65,7 +70,7 @@ def append(
     agent: Agent, external_id: str, messages: list[core.Message], status: str, incognito: bool = False
 ) -> Conversation:
     lock(agent)
-    row = Conversation.objects.select_for_update().get(pk=find_conversation(agent, external_id).pk)
+    row = find_conversation(agent, external_id, locked=True)
     if incognito and not row.incognito:
         _make_incognito(row)
         row.chunks.all().delete()
