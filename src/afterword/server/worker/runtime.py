@@ -36,7 +36,7 @@ class _Runtime:
             Queue.EMBEDDED_JUDGE: 1,
             Queue.HOSTED_JUDGE: environment().judge_concurrency,
         }
-        self.workers = len(upkeep.beat(self.id))
+        self.workers = upkeep.beat(self.id)
         self.stopping = threading.Event()
         self.filled_at = dict.fromkeys(Queue, 0.0)
 
@@ -55,7 +55,7 @@ class _Runtime:
         jobs.changed.wait(BUSY_SECONDS if busy else IDLE_SECONDS)
 
     def keep_up(self) -> None:
-        self.workers = len(upkeep.beat(self.id))
+        self.workers = upkeep.beat(self.id)
         upkeep.take_back_lost_jobs()
         upkeep.prune_workflows()
         self.stopping.wait(HEARTBEAT_SECONDS)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from dbos import DBOS
+from django.db import transaction
 from django.utils import timezone
 
 from afterword.server.worker import jobs
@@ -27,11 +28,16 @@ def activities() -> list[str]:
     return list(alive.exclude(activity="").values_list("activity", flat=True))
 
 
-def beat(worker_id: str) -> set[str]:
-    """Says that this worker is alive, and returns all that are."""
-    Worker(worker_id, seen_at=timezone.now(), activity=_activity).save()
-    Worker.objects.filter(seen_at__lt=timezone.now() - SILENT_AFTER).delete()
-    return set(Worker.objects.values_list("id", flat=True))
+@transaction.atomic
+def beat(worker_id: str) -> int:
+    """Says that this worker is alive, and returns how many are."""
+    now = timezone.now()
+    on_time = Worker.objects.filter(id=worker_id, seen_at__gt=now - SILENT_AFTER / 2).exists()
+    Worker(worker_id, seen_at=now, activity=_activity).save()
+    # Whatever held this beat up, such as a busy database, may have held up the others too.
+    if on_time:
+        Worker.objects.filter(seen_at__lt=now - SILENT_AFTER).delete()
+    return Worker.objects.count()
 
 
 def take_back_lost_jobs() -> None:

@@ -1,0 +1,13 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from afterword.server.worker.models import Worker
+from afterword.server.worker.upkeep import beat
+
+
+def test_a_stall_that_held_up_every_worker_buries_none_but_lasting_silence_does():
+    for name in ("me", "other"):
+        Worker.objects.create(id=name, seen_at=timezone.now() - timedelta(minutes=1))
+    assert [beat("me"), beat("me")] == [2, 1]
+    assert Worker.objects.get().id == "me"
