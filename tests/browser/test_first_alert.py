@@ -39,9 +39,8 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, open_page, ass
         page.get_by_label("Base URL").fill(judge.url)
         press(page, "Test")
         expect(page.get_by_text("It works")).to_be_visible()
-        press(page, "Save")
         assert_accessible(page)
-        follow(page, "Continue")
+        press(page, "Save and continue")
 
         page.get_by_label("Bot token").fill(TOKEN)
         press(page, "Save the token")

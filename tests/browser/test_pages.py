@@ -110,3 +110,12 @@ def test_the_editor_stops_at_a_quota_and_dismisses_a_suggestion_without_losing_e
 def test_the_api_reference_works_with_no_other_host(page):
     page.goto("/api/v1/docs")
     expect(page.get_by_text("List Evaluations")).to_be_visible()
+
+
+def test_a_page_says_when_the_server_cannot_be_reached(page):
+    page.goto("/chats")
+    page.context.set_offline(True)
+    expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
+    page.context.set_offline(False)
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.faults.clear()

@@ -140,7 +140,7 @@ def work():
             for ticket in tickets:
                 await jobs.HANDLERS[ticket.kind](ticket)
             if not tickets and not (waiting and await in_database(_skip_the_wait)):
-                return await pool.close_all()
+                return pool.open_judges.clear()  # Their connections belong to this event loop.
             waiting -= not tickets
 
     return lambda waiting=0: async_to_sync(rounds)(waiting)

@@ -8,7 +8,7 @@ import typer
 from afterword.cli import console
 from afterword.cli.grade_report import heading
 from afterword.cli.server import open_database, working
-from afterword.settings import DEFAULT_PORT, load_settings
+from afterword.settings import DEFAULT_PORT
 
 Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 opens it to other machines.")]
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
@@ -33,27 +33,26 @@ def worker() -> None:
 
 
 def _run(host: str, port: int, with_example: bool) -> None:
+    open_database()
+    from afterword.server.accounts import links
+    from afterword.server.http import listen
+    from afterword.server.onboarding.demo import load_example
+    from afterword.server.web.environment import address_is_fixed, environment, remember_address
+
     with console.bad_input_exits():
-        settings = load_settings()
-        if "url" not in settings.model_fields_set:
-            name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-            settings.url = f"http://{name}:{port}"
-        open_database(settings)
-
-        from afterword.server.accounts import links
-        from afterword.server.http import listen
-        from afterword.server.onboarding.demo import load_example
-
         server = listen(host, port)
+    name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    address = environment().url if address_is_fixed() else f"http://{name}:{port}"
+    remember_address(served_address=address)
 
     with working():
-        console.err.print(f"Afterword is at {settings.url}, with its data in {settings.home}", soft_wrap=True)
+        console.err.print(f"Afterword is at {address}, with its data in {environment().home}", soft_wrap=True)
         if with_example:
             _print_each_grade()
             console.err.print(f"The conversations of {load_example().name} will appear as they are graded.")
         if with_example or links.needs_login_link():
             console.err.print("Log in with this link, which works once:")
-            console.out.print(links.login_link(), style="bold", soft_wrap=True)
+            console.out.print(links.login_link(address), style="bold", soft_wrap=True)
         server.run()
 
 

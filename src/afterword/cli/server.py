@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from afterword.cli import console
-from afterword.settings import Settings, load_settings
+from afterword.settings import load_settings
 
 
-def open_database(settings: Settings | None = None) -> None:
+def open_database() -> None:
     from afterword.server.bootstrap import open_installation
 
     with console.bad_input_exits():
-        open_installation(settings or load_settings())
+        open_installation(load_settings())
 
 
 @contextmanager

@@ -44,7 +44,7 @@ _EXPLANATIONS = {
     ErrorCode.JUDGE_UNAVAILABLE: "The judge was unavailable",
     ErrorCode.JUDGE_REFUSED: "The judge refused to answer",
     ErrorCode.JUDGE_INVALID_REPLY: "The judge's reply was incomplete",
-    ErrorCode.NO_CREDITS: "The month's credits ran out",
+    ErrorCode.NO_CREDITS: "Too few credits were left this month",
     ErrorCode.INCOGNITO: "Incognito, so its content is not kept",
     ErrorCode.SYSTEM: "A system conversation",
     ErrorCode.DISABLED: "Evaluation was switched off",

@@ -28,7 +28,7 @@ def listen(host: str, port: int) -> HttpServer:
             max_request_body_size=MAX_UPLOAD_BYTES,
             # Behind a proxy on this machine, logins are throttled by the visitor's address, not the proxy's.
             trusted_proxy="127.0.0.1",
-            trusted_proxy_headers="x-forwarded-for",
+            trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
             ident="Afterword",
         )
     except (OSError, ValueError) as error:

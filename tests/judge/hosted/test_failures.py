@@ -115,3 +115,8 @@ def test_a_server_that_rejects_an_option_is_asked_without_it(judge, evaluate, op
     )
     assert evaluate("Hello", criteria=[], tags=[], data_points=[]).value.summary == "Fine."
     assert len(judge.requests) == 2
+
+
+def test_a_spell_of_one_fault_leaves_another_its_attempts(judge, evaluate):
+    judge.first(*[http_error(429)] * 6, completion("{", "length"), completion("", "content_filter"))
+    assert evaluate("Hello").value.summary

@@ -28,7 +28,7 @@ def secret_in(response):
 
 
 def test_the_first_link_logs_in_once():
-    link, first, second = links.login_link(), Client(), Client()
+    link, first, second = links.login_link(""), Client(), Client()
     first.get(link)
     assert first.get("/people").status_code == 200
     assert second.get(link).status_code == 410
@@ -37,7 +37,7 @@ def test_the_first_link_logs_in_once():
 
 def test_no_link_is_needed_once_the_first_admin_has_a_password():
     client = Client()
-    client.get(links.login_link())
+    client.get(links.login_link(""))
     assert client.post("/account", {"email": "pm@example.com"}).status_code == 200
     assert links.needs_login_link()
     client.post("/account", {"email": "pm@example.com", "password": PASSWORD})
@@ -47,7 +47,7 @@ def test_no_link_is_needed_once_the_first_admin_has_a_password():
 
 
 def test_an_expired_link_is_refused():
-    link = links.login_link()
+    link = links.login_link("")
     Link.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert Client().get(link).status_code == 410
 

@@ -131,3 +131,18 @@ def test_email_and_a_signed_webhook_are_sent_too_and_one_failing_stops_no_other(
         json.loads(request.body)["data"]["findings"][0]["evaluation_id"] == shop.evaluation()["evaluation_id"]
     )
     assert not re.search(f"{re.escape(secret)}|private-path", admin.get("/alerts").text)
+
+
+def test_links_start_with_the_address_that_an_admin_chose_unless_the_environment_names_one(
+    shop, admin, slack, configure, work
+):
+    admin.post("/alerts", {"address": "https://chosen.example/"})
+    shop.send(chat("1", CRITICAL))
+    work()
+    configure(url="https://fixed.example")
+    shop.send(chat("2", CRITICAL))
+    work()
+    assert [re.search(r"<(.*?)/conversations/", text)[1] for text in slack.texts()] == [
+        "https://chosen.example",
+        "https://fixed.example",
+    ]

@@ -49,7 +49,7 @@ def mixed(shop, other_shop, work):
     ],
 )
 def test_the_api_filters(shop, mixed, query, expected):
-    assert [e["interaction_id"] for e in shop.evaluations(**query)] == expected
+    assert [e["interaction_id"] for e in shop.evaluations(**query)] == expected[::-1]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,7 @@ def test_paging_gives_each_row_once_while_rows_arrive_and_are_evaluated_again(sh
         query = page["next_cursor"] and {"cursor": page["next_cursor"]}
         shop.send(chat(f"new-{len(seen)}"))
         shop.run(*ids)
+        shop.append(ids[0], "It goes on")
         work()
     assert seen == ids[::-1]
 

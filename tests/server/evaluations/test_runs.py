@@ -10,7 +10,7 @@ from afterword.server.evaluations import running
 from afterword.server.usage import credits
 from afterword.server.worker import jobs
 from afterword.server.worker.models import Job
-from tests.support.judge import completion, http_error, question
+from tests.support.judge import completion, follow_directions, http_error, question
 from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
 
 
@@ -174,7 +174,7 @@ def test_a_failing_judge_gives_no_grade_unless_a_tool_failed_and_costs_nothing(
 ):
     judge.script = lambda _: fault
     shop.send(chat("plain"), broken_tool("tool"))
-    work(waiting=20)
+    work(waiting=6)
     assert shop.evaluation("plain").items() >= {"status": "failed", "grade": None, "error_code": code}.items()
     critical = {"status": "completed", "grade": "needs_attention", "grade_step": 1, "criteria_results": []}
     assert shop.evaluation("tool").items() >= (critical | {"error_code": code}).items()
@@ -204,3 +204,31 @@ def test_an_exempt_tool_may_fail(shop, work):
     shop.send(broken_tool("exempt", "search"), broken_tool("other"))
     work()
     assert [shop.evaluation(id)["grade_step"] for id in ("exempt", "other")] == [6, 1]
+
+
+def test_a_run_without_the_judge_does_not_replace_a_whole_result_for_the_same_messages(shop, judge, work):
+    shop.send(broken_tool())
+    work()
+    whole = shop.evaluation()
+    judge.script = lambda _: http_error(401)
+    shop.run("c-1")
+    work()
+    assert shop.evaluation() == whole
+
+
+def test_an_outage_heals_with_no_one_pressing_retry(shop, judge, slack, work):
+    judge.script = lambda _: http_error(503)
+    shop.send(chat(answer=CRITICAL))
+    work(waiting=6)
+    assert shop.evaluation()["status"] == "failed"
+    judge.script = follow_directions
+    work(waiting=1)
+    assert (shop.evaluation()["grade"], len(slack.messages), Job.objects.count()) == ("needs_attention", 1, 0)
+
+
+def test_a_judge_that_never_returns_is_given_up(shop, judge, work, monkeypatch):
+    monkeypatch.setattr("afterword.server.evaluations.outages.ROUNDS", 1)
+    judge.script = lambda _: http_error(503)
+    shop.send(chat())
+    work(waiting=30)
+    assert (len(judge.requests), Job.objects.count()) == (14, 0)

@@ -26,7 +26,7 @@ DOWN = Response({"error": "the database password is wrong"}, 500)
 def at_once(tickets):
     async def together():
         await asyncio.gather(*(jobs.HANDLERS[ticket.kind](ticket) for ticket in tickets))
-        await pool.close_all()
+        pool.open_judges.clear()
 
     async_to_sync(together)()
 

@@ -53,3 +53,14 @@ def test_a_key_stored_under_another_secret_asks_to_be_entered_again(form, shop, 
     shop.send(chat())
     work()
     assert "Enter it again" in shop.evaluation()["error_message"]
+
+
+def test_the_default_judge_cannot_be_removed_from_under_its_agents(form, admin):
+    admin.post("/judges", form | {"default": "on"})
+    admin.post("/judges/change", {"remove": "openai:mine"})
+    assert catalogue.default_name() == "openai:mine"
+
+
+@pytest.mark.parametrize("url", ["http://[1234]/v1", "http://host:99999", "localhost:8000"])
+def test_an_address_that_is_none_is_refused(form, admin, url):
+    assert "Enter an address" in admin.post("/judges", form | {"url": url}).text

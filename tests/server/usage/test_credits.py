@@ -71,3 +71,23 @@ def test_skipped_runs_resume_when_the_month_turns_and_not_before(shop, configure
     resume_skipped()
     work()
     assert shop.evaluation()["grade"] == "pass"
+
+
+def test_returning_credits_evaluate_nothing_for_an_agent_that_is_switched_off(shop, judge, work):
+    credits.set_monthly_limit(0)
+    shop.send(chat())
+    work()
+    shop.configure(enabled=False)
+    credits.set_monthly_limit(None)
+    work(waiting=3)
+    assert (shop.evaluation()["error_code"], judge.requests) == ("disabled", [])
+
+
+def test_a_limit_too_small_to_reserve_from_is_explained_and_refused_beforehand(shop, configure, work):
+    configure(judge="openai:gpt-4o")
+    credits.set_monthly_limit(20)
+    shop.send(chat())
+    work()
+    assert shop.evaluation()["error_message"].endswith("Left: 20.")
+    assert shop.run("c-1", dry_run=True).json()["credit_cost"] < 20
+    assert shop.run("c-1").status_code == 402

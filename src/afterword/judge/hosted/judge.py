@@ -45,7 +45,8 @@ class HostedJudge:
                     raise
                 budget = int(len(transcript.text) * _SHRINK)
             else:
-                verdict = read_verdict(answer.value, case)
+                # Looking for quotes in megabytes of messages would hold up every other call.
+                verdict = await asyncio.to_thread(read_verdict, answer.value, case)
                 verdict.trimmed = transcript.cuts
                 return Answer(verdict, answer.usage)
 

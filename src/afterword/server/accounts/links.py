@@ -5,10 +5,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from afterword.server.accounts.models import Link, Role, User, digest, new_token
-from afterword.server.web.environment import public_url
+from afterword.server.web.environment import public_address
 
 INVITATION_LIFE = timedelta(days=7)
 LINK_LIFE = timedelta(days=1)
@@ -20,25 +21,26 @@ def needs_login_link() -> bool:
 
 
 @transaction.atomic
-def login_link() -> str:
+def login_link(address: str) -> str:
+    """At the address that the server listens on, which works whatever an admin has chosen for links."""
     admin = User.objects.filter(role=Role.ADMIN).order_by("pk").first() or User(role=Role.ADMIN)
     if not admin.pk:
         admin.set_unusable_password()
         admin.save()
     Link.objects.filter(purpose=Link.Purpose.LOGIN).delete()
-    return _issue(Link.Purpose.LOGIN, LINK_LIFE, user=admin)
+    return address + _issue(Link.Purpose.LOGIN, LINK_LIFE, user=admin)
 
 
 @transaction.atomic
 def invitation_link(email: str, role: Role) -> str:
     Link.objects.filter(email=email).delete()
-    return _issue(Link.Purpose.JOIN, INVITATION_LIFE, email=email, role=role)
+    return public_address() + _issue(Link.Purpose.JOIN, INVITATION_LIFE, email=email, role=role)
 
 
 @transaction.atomic
 def reset_link(user: User) -> str:
     Link.objects.filter(user=user).delete()
-    return _issue(Link.Purpose.JOIN, LINK_LIFE, user=user, email=user.email)
+    return public_address() + _issue(Link.Purpose.JOIN, LINK_LIFE, user=user, email=user.email)
 
 
 def open_links(purpose: Link.Purpose) -> QuerySet[Link]:
@@ -57,4 +59,4 @@ def use(link: Link) -> bool:
 def _issue(purpose: Link.Purpose, life: timedelta, **fields: Any) -> str:
     token, stored = new_token()
     Link.objects.create(purpose=purpose, digest=stored, expires_at=timezone.now() + life, **fields)
-    return public_url(f"{purpose}_link", token)
+    return reverse(f"{purpose}_link", args=[token])

@@ -57,5 +57,21 @@ FORMS: dict[Medium, type[ChannelForm]] = {
 }
 
 
+class AddressForm(forms.Form):
+    address = address_field(
+        "Links start with",
+        required=False,
+        help_text="For an alert to open on a phone, give an address that it can reach.",
+    )
+
+    def clean_address(self) -> str:
+        parts = urlsplit(self.cleaned_data["address"])
+        if parts.path.strip("/") or parts.query:
+            raise forms.ValidationError(
+                "Give only the start of the address, such as https://afterword.example.com."
+            )
+        return f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
+
+
 class TrialForm(forms.Form):
     recipient = forms.EmailField()

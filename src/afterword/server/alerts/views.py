@@ -16,10 +16,11 @@ from afterword.server.accounts.models import Role
 from afterword.server.agents.models import Agent
 from afterword.server.alerts import channels
 from afterword.server.alerts.delivery import retry_undelivered
-from afterword.server.alerts.forms import FORMS, TrialForm
+from afterword.server.alerts.forms import FORMS, AddressForm, TrialForm
 from afterword.server.alerts.models import Channel, Delivery, Medium
 from afterword.server.alerts.wording import trial_notice
-from afterword.server.web.environment import environment
+from afterword.server.web.environment import address_is_fixed, environment, public_address, remember_address
+from afterword.server.web.forms import posted
 
 DELIVERIES_SHOWN = 20
 
@@ -37,7 +38,12 @@ SLACK_MANIFEST = {
 
 
 def alerts(request: HttpRequest) -> HttpResponse:
-    return _page(request)
+    form = AddressForm(posted(request), initial={"address": public_address()})
+    if not form.is_valid():
+        return _page(request, address=form)
+    remember_address(chosen_address=form.cleaned_data["address"])
+    messages.success(request, "The address is saved.")
+    return redirect("alerts")
 
 
 @require_POST
@@ -93,7 +99,8 @@ def _page(request: HttpRequest, **more: Any) -> HttpResponse:
         "slack_is_fixed": bool(environment().slack_token),
         "manifest": json.dumps(SLACK_MANIFEST, indent=2),
         "recipient": person(request).email or owner or "",
-        "link_base": environment().url,
+        "address": AddressForm(initial={"address": public_address()}),
+        "address_is_fixed": address_is_fixed(),
         "deliveries": Delivery.objects.filter(pk__in=newest)
         .select_related("agent")
         .annotate(size=Count("runs"))

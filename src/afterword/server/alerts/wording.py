@@ -3,6 +3,8 @@
 import uuid
 from collections.abc import Callable
 
+from django.urls import reverse
+
 from afterword.core.evaluation import Result
 from afterword.core.grade import Grade
 from afterword.core.rubric import Priority
@@ -10,7 +12,7 @@ from afterword.core.text import shorten
 from afterword.notifiers.notice import Finding, Notice
 from afterword.server.alerts.models import Delivery
 from afterword.server.evaluations.models import Run
-from afterword.server.web.environment import public_url
+from afterword.server.web.environment import public_address, public_url
 
 MAX_FINDINGS = 1_000
 
@@ -31,9 +33,8 @@ def notice_of(delivery: Delivery) -> Notice | None:
     agent, count = delivery.agent, delivery.runs.count()
     if not count:
         return None
-    findings = tuple(
-        map(_finding, delivery.runs.select_related("conversation").order_by("pk")[:MAX_FINDINGS])
-    )
+    runs, address = delivery.runs.select_related("conversation").order_by("pk"), public_address()
+    findings = tuple(_finding(run, address) for run in runs[:MAX_FINDINGS])
     if count == 1:
         kind, title, url = "evaluation.critical", f"Critical: {agent.name}", findings[0].url
     else:
@@ -48,14 +49,14 @@ def trial_notice() -> Notice:
     )
 
 
-def _finding(run: Run) -> Finding:
+def _finding(run: Run, address: str) -> Finding:
     return Finding(
         conversation_id=run.conversation.external_id,
         evaluation_id=str(run.public_id),
         cause=shorten(run.result.cause, 500),
         detail=_detail(run.result),
         summary=shorten(run.result.summary or "", 1_000),
-        url=public_url("conversation", run.conversation_id),
+        url=address + reverse("conversation", args=[run.conversation_id]),
     )
 
 

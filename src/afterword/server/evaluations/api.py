@@ -18,7 +18,7 @@ from afterword.server.accounts.models import Scope
 from afterword.server.agents.services import find_agent
 from afterword.server.evaluations import counts
 from afterword.server.evaluations.counts import Kind
-from afterword.server.evaluations.filters import Filter, page_of
+from afterword.server.evaluations.filters import Filter, page_by_arrival
 from afterword.server.evaluations.models import Run
 
 router = Router(tags=["Evaluations"])
@@ -52,7 +52,7 @@ class Metrics(BaseModel):
 
 @router.get("/agents/{agent_id}/evaluations", response=EvaluationList, auth=KeyAuth(Scope.READ))
 def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery]) -> EvaluationList:
-    """One a conversation, newest first: its current evaluation, or else its latest run."""
+    """One a conversation, the last to arrive first: its current evaluation, or else its latest run."""
     selection = Filter(
         agent=find_agent(agent_id).id,
         grade=query.grade or "",
@@ -71,7 +71,7 @@ def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery
             rows = rows.filter(
                 Q(**{f"current__{lookup}": value}) | Q(current=None, **{f"latest__{lookup}": value})
             )
-    page = page_of(rows, query.page_size, query.cursor)
+    page = page_by_arrival(rows, query.page_size, query.cursor)
     shown = [(standing, standing.shown) for standing in page.rows if standing.shown]
     prefetch_related_objects([run for _, run in shown], "rubric")
     return EvaluationList(evaluations=[s.evaluation(run) for s, run in shown], next_cursor=page.next_cursor)

@@ -16,7 +16,7 @@ from afterword.server.evaluations.models import UNFINISHED, Batch, Run, Standing
 from afterword.server.evaluations.queueing import queue_requested, withdraw_queued
 from afterword.server.usage import credits
 from afterword.server.worker import jobs
-from afterword.server.worker.jobs import Ticket, Urgency
+from afterword.server.worker.jobs import Ticket
 
 ADVANCE = "advance_batch"
 # Runs are queued this many at a time, so that neither starting nor cancelling holds the database for long.
@@ -27,13 +27,13 @@ KEEP_DRAFTS = timedelta(days=7)
 batch_finished = Signal()
 
 
-def draft(selection: Filter) -> Batch:
+def draft(selection: Filter, resumes: bool = False) -> Batch:
     """It will cover what its cost was shown for, and nothing that arrives later."""
     newest = Standing.objects.aggregate(newest=Max("pk"))["newest"] or 0
     fixed = selection.model_copy(
         update={"up_to": newest, "ids": selection.ids and sorted(set(selection.ids))}
     )
-    return Batch.objects.create(selection=fixed.model_dump(mode="json"))
+    return Batch.objects.create(selection=fixed.model_dump(mode="json"), resumes=resumes)
 
 
 @transaction.atomic
@@ -82,10 +82,10 @@ def resume_skipped() -> None:
         return
     short = Standing.objects.filter(state__in=[State.SKIPPED, State.GRADED], reason=ErrorCode.NO_CREDITS)
     refill = credits.last_refill()
-    if Batch.objects.filter(selection__reason=ErrorCode.NO_CREDITS, started_at__gte=refill).exists():
+    if Batch.objects.filter(resumes=True, started_at__gte=refill).exists():
         return
     if short.filter(latest__finished_at__lt=refill).exists():
-        start(draft(Filter(reason=ErrorCode.NO_CREDITS)))
+        start(draft(Filter(reason=ErrorCode.NO_CREDITS), resumes=True))
 
 
 def forget_drafts() -> None:
@@ -101,4 +101,4 @@ def _queue_window(batch: Batch) -> list[Run]:
         ids = selection.ids[bisect.bisect(selection.ids, batch.queued_through) :][:WINDOW]
     batch.queued_through, batch.all_queued = max(ids, default=0), len(ids) < WINDOW
     batch.save(update_fields=["queued_through", "all_queued", "total"])
-    return queue_requested(ids, batch, Urgency.BACKFILL)
+    return queue_requested(ids, batch, batch.resumes)

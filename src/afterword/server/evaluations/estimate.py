@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Avg, Count, QuerySet
 
-from afterword.judge.prices import likely_price
+from afterword.judge.prices import generous_price, likely_price
 from afterword.server.evaluations.filters import Filter
 from afterword.server.evaluations.models import Standing
 from afterword.server.judges import catalogue
@@ -19,8 +19,14 @@ IDS_A_QUERY = 5_000
 class Estimate:
     conversations: int = 0
     credits: int = 0
+    reserved: int = 0  # The most that one of them holds while the judge reads it.
     ineligible: int = 0
     judges: dict[str, bool] = field(default_factory=dict)  # Each name, and whether its price is known.
+
+    @property
+    def needed(self) -> int:
+        """The credits that must be free for the last of them to start."""
+        return self.credits - self.credits // max(self.conversations, 1) + self.reserved
 
     @property
     def is_priced(self) -> bool:
@@ -41,6 +47,7 @@ def estimate(selection: Filter) -> Estimate:
             result.conversations += number
             result.ineligible -= number
             result.credits += number * credits_for(dollars)
+            result.reserved = max(result.reserved, credits_for(generous_price(spec, config, int(size))))
             result.judges[spec.name] = dollars is not None
     return result
 

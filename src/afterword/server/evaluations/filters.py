@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import BaseModel, Field
 
+from afterword.core.conversation import Moment
 from afterword.core.errors import InputError
 from afterword.server.evaluations.counts import Kind
 from afterword.server.evaluations.models import Standing
@@ -53,7 +54,7 @@ class Filter(BaseModel):
 class Position(BaseModel):
     """A place in a list. It names no offset, so rows that arrive meanwhile shift nothing."""
 
-    at: AwareDatetime
+    at: Moment
     id: int = Field(ge=0, lt=2**63)
 
     @classmethod
@@ -85,6 +86,14 @@ class Page:
 
 def page_of(rows: QuerySet[Standing], size: int, cursor: str | None) -> Page:
     """Newest first, by when the conversation ended."""
-    rows = Position.read(cursor).older(rows) if cursor else rows.order_by("-at", "-pk")
+    return _first(Position.read(cursor).older(rows) if cursor else rows.order_by("-at", "-pk"), size)
+
+
+def page_by_arrival(rows: QuerySet[Standing], size: int, cursor: str | None) -> Page:
+    """Last to arrive first. Nothing ever moves in this order, so a program that pages misses no row."""
+    return _first((rows.filter(pk__lt=Position.read(cursor).id) if cursor else rows).order_by("-pk"), size)
+
+
+def _first(rows: QuerySet[Standing], size: int) -> Page:
     found = list(rows.select_related("conversation", "agent", "current", "latest")[: size + 1])
     return Page(found[:size], Position.of(found[size - 1]).cursor() if len(found) > size else None)

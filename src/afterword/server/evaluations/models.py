@@ -29,6 +29,7 @@ class Batch(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+    resumes = models.BooleanField(default=False)  # Afterword started it itself, when credits came back.
     cancelled = models.BooleanField(default=False)
     total = models.IntegerField(default=0)
     queued_through = models.BigIntegerField(default=0)  # The last conversation that has been queued.
@@ -44,7 +45,7 @@ class Run(models.Model):
     requested = models.BooleanField(default=False)  # By a person, and so even while evaluation is off.
     status = models.CharField(max_length=12, default=Status.QUEUED)
     error_code = models.CharField(max_length=20, blank=True)
-    failed_attempts = models.IntegerField(default=0)
+    failures = models.JSONField(default=dict)  # Failed attempts, by kind.
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     # What it was judged on and by, as of when the judge was asked.
@@ -89,6 +90,9 @@ class Standing(models.Model):
         indexes = [
             models.Index(fields=[*fields, "at", "conversation"], name="_".join(["standing", *fields]))
             for fields in ([], ["agent"], ["grade"], ["agent", "grade"], ["state"], ["sentiment"])
+        ] + [
+            models.Index(fields=[*fields, "conversation"], name="_".join(["arrival", *fields]))
+            for fields in (["agent"], ["agent", "grade"])
         ]
 
     @property

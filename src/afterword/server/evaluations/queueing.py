@@ -29,12 +29,12 @@ def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: boo
     withdraw_queued(known)
     by_id = {standing.pk: standing for standing in known}
     rows = [by_id.get(c.pk) or Standing(conversation=c, agent_id=agent_id) for c in conversations]
-    _forget_content([standing for standing in known if standing.conversation.incognito])
+    _forget_results([standing for standing in known if standing.conversation.never_evaluated])
 
     runs = []
     for standing in (row for row in rows if row.conversation.status == "completed"):
         standing.latest = run = _new_run(standing.conversation)
-        if code := _reason_not_to_run(standing.conversation, config, hold):
+        if code := reason_not_to_run(standing.conversation, config, hold):
             run.set_result(Result(status=Status.SKIPPED, error_code=code))
         runs.append(run)
     Run.objects.bulk_create(runs)
@@ -54,9 +54,13 @@ def why_ineligible(conversation: Conversation) -> str:
 
 
 def queue_requested(
-    conversation_ids: Sequence[int], batch: Batch | None = None, urgency: Urgency = Urgency.LIVE
+    conversation_ids: Sequence[int], batch: Batch | None = None, resumes: bool = False
 ) -> list[Run]:
-    """A run for each eligible conversation: a new one, unless one under way will do as well."""
+    """A run for each eligible conversation: a new one, unless one under way will do as well.
+
+    A run that `resumes` an earlier one counts as requested only if that one did.
+    """
+    urgency = Urgency.BACKFILL if batch else Urgency.LIVE
     eligible = [s for s in standings.locked(conversation_ids) if not why_ineligible(s.conversation)]
     by_agent = defaultdict(list)
     for standing in eligible:
@@ -64,11 +68,15 @@ def queue_requested(
     for agent_id, rows in by_agent.items():
         version = current_version(agent_id)
         under_way = {s.pk: s.latest.pk for s in rows if s.latest and _will_apply(s.latest, version.pk)}
-        Run.objects.filter(pk__in=under_way.values()).update(requested=True)
+        if not resumes:
+            Run.objects.filter(pk__in=under_way.values()).update(requested=True)
         if urgency is Urgency.LIVE:
             jobs.hasten(EVALUATE, under_way.values())
         fresh = [standing for standing in rows if standing.pk not in under_way]
-        runs = Run.objects.bulk_create(_new_run(s.conversation, batch=batch, requested=True) for s in fresh)
+        runs = Run.objects.bulk_create(
+            _new_run(s.conversation, batch, not resumes or bool(s.latest and s.latest.requested))
+            for s in fresh
+        )
         for standing, run in zip(fresh, runs, strict=True):
             standing.latest = run
         standings.update(fresh)
@@ -93,8 +101,8 @@ def withdraw_queued(rows: Sequence[Standing]) -> None:
         standing.latest = previous.get(standing.pk)
 
 
-def _forget_content(rows: Sequence[Standing]) -> None:
-    """A conversation that turns incognito loses the runs that quote it."""
+def _forget_results(rows: Sequence[Standing]) -> None:
+    """A conversation that turns incognito, system or empty leaves the counts, and no run quotes it."""
     Run.objects.filter(conversation__in=[standing.pk for standing in rows]).delete()
     for standing in rows:
         standing.latest, standing.current, standing.added_tags = None, None, []
@@ -105,7 +113,9 @@ def _new_run(conversation: Conversation, batch: Batch | None = None, requested: 
     return Run(conversation=conversation, batch=batch, requested=requested, **about)
 
 
-def _reason_not_to_run(conversation: Conversation, config: EvaluationConfig, hold: bool) -> ErrorCode | None:
+def reason_not_to_run(
+    conversation: Conversation, config: EvaluationConfig, hold: bool = False
+) -> ErrorCode | None:
     if conversation.never_evaluated:
         return ErrorCode(conversation.never_evaluated)
     if not config.enabled:

@@ -14,7 +14,7 @@ from afterword.core.evaluation import Status
 from afterword.server.agents.services import find_agent
 from afterword.server.conversations.models import Conversation
 from afterword.server.evaluations import batches
-from afterword.server.evaluations.estimate import IDS_A_QUERY, estimate
+from afterword.server.evaluations.estimate import IDS_A_QUERY, Estimate, estimate
 from afterword.server.evaluations.filters import Filter
 from afterword.server.evaluations.models import Batch
 from afterword.server.evaluations.queueing import queue_requested, why_ineligible
@@ -82,7 +82,7 @@ def run_evaluations(request: HttpRequest, agent_id: str, wanted: RunRequest) -> 
     }
     names = {c.pk: c.external_id for c in found if not reasons[c.external_id]}
     selection = Filter(ids=list(names))
-    cost = estimate(selection).credits
+    cost = estimate(selection)
     if wanted.dry_run:
         results = [Started(id=None, session_id=name, status="planned") for name in names.values()]
     else:
@@ -94,7 +94,9 @@ def run_evaluations(request: HttpRequest, agent_id: str, wanted: RunRequest) -> 
             for r in runs
         ]
     skipped = [NotStarted(session_id=name, reason=reason) for name, reason in reasons.items() if reason]
-    return Reply(202, RunReply(dry_run=wanted.dry_run, credit_cost=cost, results=results, skipped=skipped))
+    return Reply(
+        202, RunReply(dry_run=wanted.dry_run, credit_cost=cost.credits, results=results, skipped=skipped)
+    )
 
 
 @router.post("/agents/{agent_id}/backfills", response={201: BackfillReply})
@@ -115,13 +117,12 @@ def start_backfill(request: HttpRequest, agent_id: str, backfill_id: int) -> Rep
         raise Http404(f"The agent {agent_id} has no backfill with the id {backfill_id}.")
     backfill = Backfill.of(batch)
     if not batch.started_at:
-        _require_credits(backfill.credit_cost)
+        _require_credits(estimate(Filter(**batch.selection)))
         batches.start(batch)
     return Reply(202, BackfillReply(backfill=backfill))
 
 
-def _require_credits(cost: int) -> None:
-    if (left := credits.remaining()) is not None and cost > left:
-        raise ApiError(
-            402, "no_credits", f"This needs about {cost:,} credits, and {left:,} are left this month."
-        )
+def _require_credits(cost: Estimate) -> None:
+    if (left := credits.remaining()) is not None and cost.needed > left:
+        message = f"This needs {cost.needed:,} free credits, and {left:,} are left this month."
+        raise ApiError(402, "no_credits", message)

@@ -1,17 +1,20 @@
 """The two transactions of a run: one before the judge is asked, and one after."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
 
 from django.db import transaction
 from django.dispatch import Signal
 
 from afterword.core.evaluation import ErrorCode, Result, Status, unjudged
 from afterword.core.text import storable
-from afterword.judge.base import Case, JudgeError, Usage
+from afterword.judge.base import Case, JudgeError, JudgeSetupError, Usage
 from afterword.judge.prices import generous_price
 from afterword.judge.retry import retry_delay
-from afterword.server.evaluations import standings
+from afterword.server.evaluations import outages, standings
 from afterword.server.evaluations.models import Run, Standing
+from afterword.server.evaluations.queueing import reason_not_to_run
 from afterword.server.events.models import Event, EventName
 from afterword.server.judges import catalogue
 from afterword.server.rubrics.suggestions import note_suggestions
@@ -53,19 +56,20 @@ def begin(ticket: Ticket) -> Attempt | None:
     run.rubric = current_version(standing.agent_id)
     config = run.rubric.config
     spec = catalogue.describe(config.model_name)
-    if not config.enabled and not run.requested:
-        _conclude(ticket, standing, run, Result(status=Status.SKIPPED, error_code=ErrorCode.DISABLED))
+    if not run.requested and (code := reason_not_to_run(conversation, config)):
+        _conclude(ticket, standing, run, Result(status=Status.SKIPPED, error_code=code))
         return None
     if (queue := catalogue.queue_of(spec)) != ticket.queue:
         jobs.postpone(ticket, 0, queue)
         return None
-    funds = credits.reserve(ticket, lambda: generous_price(spec, config, conversation.size))
+    price = partial(generous_price, spec, config, conversation.size)
+    funds = credits.reserve(ticket, price)
     if funds is Funds.HELD_BY_OTHERS:
         jobs.postpone(ticket, _WAIT_FOR_CREDITS_SECONDS)
         return None
     messages = conversation.messages()
     if funds is Funds.EXHAUSTED:
-        _conclude(ticket, standing, run, unjudged(messages, config, ErrorCode.NO_CREDITS))
+        _conclude(ticket, standing, run, unjudged(messages, config, ErrorCode.NO_CREDITS, _shortage(price())))
         return None
 
     run.status, run.model_name = Status.IN_PROGRESS, spec.name
@@ -92,14 +96,18 @@ def finish(attempt: Attempt, result: Result, usage: Usage | None = None) -> None
 @transaction.atomic
 def retry_or_fail(attempt: Attempt, error: JudgeError) -> None:
     run, case = attempt.run, attempt.case
-    run.failed_attempts += 1
-    if (delay := retry_delay(error, run.failed_attempts)) is None:
+    if (delay := retry_delay(error, run.failures)) is None:
         finish(attempt, unjudged(case.messages, case.rubric, error.code, str(error)))
+        # A wrong key needs a person, and a batch has one watching. An outage may pass by itself.
+        if error.code is ErrorCode.JUDGE_UNAVAILABLE and not (
+            isinstance(error, JudgeSetupError) or run.batch_id
+        ):
+            outages.come_back_later(run)
         return
     standings.locked([run.conversation_id])
     if jobs.postpone(attempt.ticket, delay):
         waiting = {"status": Status.QUEUED, "details": {"error_message": storable(str(error))}}
-        Run.objects.filter(pk=run.pk).update(failed_attempts=run.failed_attempts, **waiting)
+        Run.objects.filter(pk=run.pk).update(failures=run.failures, **waiting)
 
 
 def _drop(ticket: Ticket, rows: list[Standing]) -> None:
@@ -117,8 +125,7 @@ def _conclude(ticket: Ticket, standing: Standing, run: Run, result: Result) -> N
     run.save(update_fields=_RESULT_COLUMNS)
     if standing.latest_id == run.pk:
         standing.latest = run
-    # The pointer only moves forward, so a slow older run never overwrites a newer one.
-    if becomes_current := bool(result.grade) and run.pk > (standing.current_id or 0):
+    if becomes_current := _replaces(run, standing.current):
         standing.current = run
     standings.update([standing])
     if result.grade:
@@ -128,8 +135,23 @@ def _conclude(ticket: Ticket, standing: Standing, run: Run, result: Result) -> N
         evaluation_finished.send(None, run=run)
 
 
+def _replaces(run: Run, current: Run | None) -> bool:
+    """The pointer only moves forward, so a slow older run never overwrites a newer one."""
+    if not run.result.grade or not current:
+        return bool(run.result.grade)
+    # A Critical that the judge had no part in would only lose what it found in the same messages before.
+    says_less = run.error_code and not current.error_code and run.revision == current.revision
+    return run.pk > current.pk and not (says_less and current.result.grade is run.result.grade)
+
+
+def _shortage(dollars: Decimal | None) -> str:
+    return (
+        f"Credits that it must reserve: {credits.credits_for(dollars):,}. Left: {credits.remaining() or 0:,}."
+    )
+
+
 _RESULT_COLUMNS = [
-    *("status", "error_code", "details", "finished_at", "failed_attempts"),
+    *("status", "error_code", "details", "finished_at", "failures"),
     *("rubric", "credits", "input_tokens", "output_tokens"),
 ]
 

@@ -4,7 +4,7 @@ import logging
 
 from afterword.core.evaluation import ErrorCode, judged
 from afterword.judge.base import JudgeError
-from afterword.server.evaluations import batches, running
+from afterword.server.evaluations import batches, outages, running
 from afterword.server.evaluations.queueing import EVALUATE
 from afterword.server.judges import catalogue, pool
 from afterword.server.worker import jobs
@@ -38,6 +38,11 @@ async def evaluate(ticket: Ticket) -> None:
 @jobs.handles(batches.ADVANCE)
 async def advance_batch(ticket: Ticket) -> None:
     await in_database(batches.advance, ticket)
+
+
+@jobs.handles(outages.COME_BACK)
+async def evaluate_after_outage(ticket: Ticket) -> None:
+    await in_database(outages.come_back, ticket)
 
 
 @jobs.every("*/5 * * * *")

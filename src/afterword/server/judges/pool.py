@@ -13,19 +13,14 @@ logger = logging.getLogger(__name__)
 
 progress_listeners: list[Progress] = []
 
-_judges: dict[JudgeSpec, Judge] = {}
+open_judges: dict[JudgeSpec, Judge] = {}
 _opening = threading.Lock()
 _said: dict[str, str] = {}
 
 
 async def judge_for(spec: JudgeSpec) -> Judge:
     # The first opening imports a provider's SDK, which would stall every other job.
-    return _judges.get(spec) or await asyncio.to_thread(_open, spec)
-
-
-async def close_all() -> None:
-    while _judges:
-        await _judges.popitem()[1].close()
+    return open_judges.get(spec) or await asyncio.to_thread(_open, spec)
 
 
 def say_once(judge: str, error: JudgeError) -> None:
@@ -36,9 +31,9 @@ def say_once(judge: str, error: JudgeError) -> None:
 
 def _open(spec: JudgeSpec) -> Judge:
     with _opening:
-        if spec not in _judges:
-            _judges[spec] = open_judge(spec, environment(), _show_progress)
-        return _judges[spec]
+        if spec not in open_judges:
+            open_judges[spec] = open_judge(spec, environment(), _show_progress)
+        return open_judges[spec]
 
 
 def _show_progress(task: str, done: int, total: int) -> None:

@@ -21,7 +21,7 @@ def judges(request: HttpRequest) -> HttpResponse:
         if "default" in request.POST:
             catalogue.make_default(spec.name)
         messages.success(request, f"The judge {spec.name} is saved.")
-        return redirect("judges")
+        return redirect("alerts" if "onward" in request.POST else "judges")
     context = {
         "form": form,
         "judges": [catalogue.describe(name) for name in catalogue.names()],
@@ -54,7 +54,9 @@ def test_judge(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def change_judge(request: HttpRequest) -> HttpResponse:
-    if name := request.POST.get("remove"):
+    if (name := request.POST.get("remove")) == catalogue.default_name():
+        messages.error(request, "Make another judge the default first.")
+    elif name:
         JudgeConfig.objects.filter(name=name).delete()
         messages.success(request, f"The judge {name} and its key are removed.")
     elif (name := request.POST.get("default", "")) in catalogue.names():

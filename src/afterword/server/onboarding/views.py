@@ -15,7 +15,7 @@ from afterword.server.agents.services import create_agent, find_agent
 from afterword.server.agents.views import AboutForm
 from afterword.server.onboarding.starters import starters
 from afterword.server.rubrics.versions import change_rubric
-from afterword.server.web.environment import environment
+from afterword.server.web.environment import environment, public_address
 from afterword.server.web.forms import posted
 
 # The session's note of the agent whose first run is being guided.
@@ -59,5 +59,5 @@ def snippet_key(request: HttpRequest, agent_id: str) -> HttpResponse:
 
 def connect_page(request: HttpRequest, agent: Agent, **more: Any) -> HttpResponse:
     settings = environment()
-    context = {"agent": agent, "base_url": settings.url, "quiet_seconds": settings.trace_quiet_seconds}
+    context = {"agent": agent, "base_url": public_address(), "quiet_seconds": settings.trace_quiet_seconds}
     return render(request, "onboarding/connect.html", context | more)

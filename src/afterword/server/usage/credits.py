@@ -6,7 +6,6 @@ from datetime import datetime
 from decimal import Decimal
 from enum import Enum, auto
 
-from django.db import transaction
 from django.db.models import Sum
 from django.dispatch import Signal
 from django.utils import timezone
@@ -58,9 +57,9 @@ def last_refill() -> datetime:
     return max([month_start(), *Budget.objects.values_list("changed_at", flat=True)])
 
 
-@transaction.atomic
 def set_monthly_limit(limit: int | None) -> None:
     Budget(pk=1, monthly_limit=limit).save()
+    # After the commit: a run locks its conversation and then the budget, and the reverse would deadlock.
     limit_changed.send(None)
 
 

@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -29,6 +30,13 @@ def secret_field(label: str, required: bool = False, **options: Any) -> forms.Ch
     )
 
 
+def _can_be_split(address: str) -> None:
+    try:
+        _ = urlsplit(address).port
+    except ValueError:
+        raise forms.ValidationError("", code="invalid") from None
+
+
 def address_field(label: str, **options: Any) -> forms.CharField:
     """Unlike Django's URLField, takes a one-word host, as on a private network."""
     return forms.RegexField(
@@ -36,6 +44,7 @@ def address_field(label: str, **options: Any) -> forms.CharField:
         label=label,
         strip=True,
         max_length=2000,
+        validators=[_can_be_split],
         error_messages={"invalid": "Enter an address that starts with http:// or https://."},
         **options,
     )

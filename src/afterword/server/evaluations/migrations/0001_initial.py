@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("resumes", models.BooleanField(default=False)),
                 ("cancelled", models.BooleanField(default=False)),
                 ("total", models.IntegerField(default=0)),
                 ("queued_through", models.BigIntegerField(default=0)),
@@ -52,7 +53,7 @@ class Migration(migrations.Migration):
                     models.CharField(default=afterword.core.evaluation.Status["QUEUED"], max_length=12),
                 ),
                 ("error_code", models.CharField(blank=True, max_length=20)),
-                ("failed_attempts", models.IntegerField(default=0)),
+                ("failures", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("finished_at", models.DateTimeField(null=True)),
                 ("revision", models.IntegerField()),
@@ -216,6 +217,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="standing",
             index=models.Index(fields=["sentiment", "at", "conversation"], name="standing_sentiment"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["agent", "conversation"], name="arrival_agent"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["agent", "grade", "conversation"], name="arrival_agent_grade"),
         ),
         migrations.AddIndex(
             model_name="facet",

@@ -56,7 +56,7 @@ def detail(request: HttpRequest, conversation_id: int) -> HttpResponse:
 @require_POST
 def evaluate(request: HttpRequest, conversation_id: int) -> HttpResponse:
     with transaction.atomic():
-        queue_requested([conversation_id])
+        queue_requested([get_object_or_404(Standing, pk=conversation_id).pk])
     return _back(request, conversation_id)
 
 

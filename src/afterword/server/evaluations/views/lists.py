@@ -7,7 +7,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 
 from afterword.core.errors import InputError
-from afterword.core.evaluation import ErrorCode
+from afterword.core.evaluation import ErrorCode, Status
 from afterword.server.agents.models import Agent
 from afterword.server.evaluations import counts
 from afterword.server.evaluations.counts import Kind
@@ -73,7 +73,7 @@ def _accounting(selection: Filter) -> dict[str, Any]:
 
 
 def _last_error(selection: Filter, state: str, code: str) -> str:
-    if code and not code.startswith("judge_"):
+    if code and ErrorCode(code).status is Status.SKIPPED and code != ErrorCode.NO_CREDITS:
         return ""
     rows = Filter(agent=selection.agent, state=state, reason=code).rows().select_related("latest")
     newest: Standing | None = rows.order_by("at", "pk").last()
