@@ -82,6 +82,26 @@ def test_numbers_and_dates_in_a_workbook_read_as_shown():
     assert read(data)[1] == [["1", "0.3"], ["TRUE", "2026-06-01"]]
 
 
+@pytest.mark.parametrize(
+    ("number", "number_format", "shown"),
+    [
+        (0.1, "0%", "10%"),
+        (7, "000", "007"),
+        (1045, r'"$"#,##0_);[Red]\("$"#,##0\)', "$1,045"),
+        (-4.5, "[$£-809]#,##0.00", "-£4.50"),
+        (45, r'#,##0\ "€"', "45 €"),
+        (1781082000.25, "#,##0", "1781082000.25"),
+        (1200, "0.00E+00", "1200"),
+    ],
+)
+def test_a_number_keeps_the_unit_or_the_zeros_that_it_was_typed_with(number, number_format, shown):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "text", number
+    book.active["A2"].number_format = number_format
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue())[1] == [[shown]]
+
+
 def test_each_sheet_that_holds_anything_is_a_table():
     tables = read_tables(xlsx(June=[["text"], ["a"]], July=[["text"], ["b"]]), KNOWN)
     assert [table.sheet for table in tables] == ["June", "July"]

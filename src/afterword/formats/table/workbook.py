@@ -6,8 +6,10 @@ import warnings
 import zipfile
 from contextlib import closing
 from datetime import datetime, time
+from typing import Any
 
 from afterword.core.errors import InputError, Problem, TooLargeError
+from afterword.formats.table.numbers import with_its_unit
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 20_000_000
@@ -33,10 +35,10 @@ def read_sheets(data: bytes) -> dict[str, list[list[str]]]:
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # Some programs state a size smaller than the sheet's.
                 rows = sheets[sheet.title] = []
-                for row in sheet.iter_rows(values_only=True):
+                for row in sheet.iter_rows():
                     if (cells := cells + max(len(row), _CELLS_OF_A_ROW)) > MAX_CELLS:
                         raise TooLargeError(Problem("", f"has more than {MAX_CELLS:,} cells; split it"))
-                    rows.append([_text(value) for value in row])
+                    rows.append([_text(cell) for cell in row])
             return sheets
     except InputError:
         raise
@@ -52,14 +54,16 @@ def _refuse_if_huge(data: bytes) -> None:
             raise TooLargeError(Problem("", f"unpacks to more than the limit of {limit} MB; split it"))
 
 
-def _text(value: object) -> str:
-    match value:
+def _text(cell: Any) -> str:
+    match value := cell.value:
         case None:
             return ""
         case str():
             return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
         case bool():
             return str(value).upper()
+        case int() | float() if shown := with_its_unit(value, cell.number_format):
+            return shown
         case float():
             return f"{value:.15g}"  # The digits that a spreadsheet shows.
         case datetime():

@@ -1,0 +1,22 @@
+"""A spreadsheet keeps a typed 10%, $45 or 007 as a bare number, and the rest of it in the cell's format."""
+
+import re
+
+_LOCAL_CURRENCY = re.compile(r"\[\$([^\[\]-]*)[^\[\]]*\]")
+_LAYOUT = re.compile(r'\[\w+\]|[_*].|["\\]')
+_FORMAT = re.compile(r"([^#0?@]*)(#,##)?(0+)(?:\.(0+))?([^#0?@,.]*)")
+
+
+def with_its_unit(number: float, number_format: str) -> str | None:
+    """None unless the format adds a unit or leading zeros, and is of the plain kind that typing gives."""
+    if number_format == "General":
+        return None
+    plain = _LAYOUT.sub("", _LOCAL_CURRENCY.sub(r"\1", number_format.partition(";")[0])).strip()
+    if not (parts := _FORMAT.fullmatch(plain)):
+        return None
+    before, thousands, zeros, decimals, after = parts.groups("")
+    if not (before or after or len(zeros) > 1):
+        return None
+    size = abs(number) * (100 if "%" in after else 1)
+    digits = f"{size:{',' if thousands else ''}.{len(decimals)}f}".zfill(len(zeros))
+    return f"{'-' if number < 0 else ''}{before}{digits}{after}"
