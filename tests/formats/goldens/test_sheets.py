@@ -89,6 +89,11 @@ def test_text_that_looks_like_something_else_stays_text():
     assert [step.text_content for step in read(text.encode("cp1252")).goldens[0].steps] == cells
 
 
+def test_a_space_before_a_quoted_cell_does_not_split_it():
+    text = 'display_name,turn_index,action_type,text_content,tool_name\nA,1,INPUT_TEXT, "Hi, you"\n'
+    assert read_goldens(text.encode(), "a.csv").goldens[0].steps[0].text_content == "Hi, you"
+
+
 def test_curly_quotes_inside_valid_json_are_kept():
     (found,) = read(HEADER + 'A,1,EXPECTATION_TOOL_CALL,,say,"{""text"": ""“hi”""}"').goldens
     assert found.steps[0].tool_call_args_json == {"text": "“hi”"}

@@ -26,7 +26,7 @@ class _Draft:
 
 
 def read_sheets(data: bytes, found: Collector) -> None:
-    tables = read_tables(data, columns.ALL)
+    tables = read_tables(data, columns.ALL, spaced=True)
     with_goldens = [table for table in tables if set(table.columns) & set(columns.REQUIRED)] or tables[:1]
     for table in tables:
         sheet = Finding(place=f"sheet {table.sheet}" if len(tables) > 1 else "")

@@ -66,16 +66,17 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_tables(data: bytes, known: Collection[str]) -> list[Table]:
+def read_tables(data: bytes, known: Collection[str], spaced: bool = False) -> list[Table]:
     """The table of a CSV file, or one for each visible sheet that holds anything.
 
     The header is the row near the top with the most `known` column keys, or else the first of the fullest.
     A row has as many cells as its file gave it, which may be more or fewer than the header has.
+    Spaces after a delimiter are dropped if the header has any, or with `spaced`.
     """
     if is_workbook(data):
         sheets = {name: _numbered(rows) for name, rows in read_sheets(data).items()}
     else:
-        sheets = {"": _csv_rows(decode(data), known)}
+        sheets = {"": _csv_rows(decode(data), known, spaced)}
     tables = [table for name, rows in sheets.items() if (table := _table(name, rows, known))]
     if not tables:
         raise InputError.at("", "is empty")
@@ -118,7 +119,7 @@ def _likeliest_header(rows: list[Row], known: Collection[str]) -> tuple[tuple[in
     return score(header), header
 
 
-def _csv_rows(text: str, known: Collection[str]) -> Iterator[Row]:
+def _csv_rows(text: str, known: Collection[str], spaced: bool) -> Iterator[Row]:
     """The delimiter is the one under which a header appears: a title or JSON would mislead a sniffer."""
     delimiters = _DELIMITERS
     if stated := _SEP_LINE.match(text):
@@ -135,7 +136,7 @@ def _csv_rows(text: str, known: Collection[str]) -> Iterator[Row]:
     if len(headers) < len(delimiters):  # Nothing but delimiters.
         return iter(())
     delimiter = max(headers, key=lambda delimiter: headers[delimiter][0])
-    spaced = any(cell.startswith(" ") for cell in headers[delimiter][1].cells[1:])
+    spaced |= any(cell.startswith(" ") for cell in headers[delimiter][1].cells[1:])
     lines = io.StringIO(text, newline="")
     return _numbered(csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True))
 
