@@ -94,6 +94,14 @@ def test_a_space_before_a_quoted_cell_does_not_split_it():
     assert read_goldens(text.encode(), "a.csv").goldens[0].steps[0].text_content == "Hi, you"
 
 
+def test_an_unticked_box_is_an_empty_cell():
+    text = (
+        "display_name,turn_index,action_type,text_content,skip\nA,,,,FALSE\n,1,INPUT_TEXT,Hi,FALSE\n,,,,FALSE"
+    )
+    imported = read_goldens(text.encode(), "a.csv")
+    assert (len(imported.goldens), imported.problems, imported.notes) == (1, [], [])
+
+
 def test_curly_quotes_inside_valid_json_are_kept():
     (found,) = read(HEADER + 'A,1,EXPECTATION_TOOL_CALL,,say,"{""text"": ""“hi”""}"').goldens
     assert found.steps[0].tool_call_args_json == {"text": "“hi”"}

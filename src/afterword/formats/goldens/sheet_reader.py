@@ -68,6 +68,8 @@ def _read_rows(table: Table, names: list[str], place: str, found: Collector) -> 
             cells = {
                 name: cell for name, cell in zip(names, row.cells, strict=False) if name and cell.strip()
             }
+            if cells.get("skip", "").strip().upper() == "FALSE":  # A column of tick boxes fills every row.
+                del cells["skip"]
             _refuse_stray_cells(row, headed, at, found)
             if "display_name" in cells:
                 _finish(draft, found)
