@@ -9,7 +9,7 @@ from typing import Any
 from afterword.core.golden import ANY_AGENT, Action, Golden
 from afterword.core.golden.imported import Finding
 from afterword.formats.goldens import columns
-from afterword.formats.table import csv_lines
+from afterword.formats.table import csv_lines, is_guarded
 
 _Row = dict[str, Any]
 
@@ -34,6 +34,12 @@ def write_google_csv(goldens: Sequence[Golden]) -> tuple[str, list[Finding]]:
         kept = [] if golden.scenario else [row for step in steps if (row := _for_google(step, losses))]
         if kept:
             losses.update(f"the rule {name} was left out" for name in columns.RULES if name in first)
+            losses.update(
+                f"{name} got a leading apostrophe, so that it cannot run as a formula"
+                for row in (first, *kept)
+                for name in columns.GOOGLE
+                if is_guarded(_cell(row.get(name)))
+            )
             earliest = kept[0]["turn_index"]
             rows += [first, *(row | {"turn_index": row["turn_index"] - earliest + 1} for row in kept)]
         else:

@@ -17,8 +17,12 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
         yield line.getvalue()
 
 
+def is_guarded(cell: object) -> bool:
+    return isinstance(cell, str) and bool(_FORMULA.match(cell))
+
+
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return f"'{cell}" if is_guarded(cell) else cell
 
 
 def unguarded(cell: str) -> str:
