@@ -291,3 +291,11 @@ def test_the_same_words_in_two_sessions_are_two_conversations():
     one, two = conversations_in([{"session_id": name, "messages": [HELLO]} for name in "ab"])
     assert one.id_or_digest() != two.id_or_digest()
     assert one.metadata == {"session_id": "a"}
+
+
+def test_data_that_only_looks_like_a_providers_is_left_alone():
+    calls = [{"type": "phone_call", "status": "failed"}]
+    assert lines(only([{"role": "tool", "name": "crm", "content": calls}])) == [
+        f"crm gave: {json.dumps(calls)}"
+    ]
+    assert len(only({"messages": [HELLO, ANSWER], "response": {"stars": 5}}).messages) == 2

@@ -22,8 +22,9 @@ _FROM_A_PROGRAM = re.compile(
 )
 _IN_WORDS = re.compile(
     rf"""
-      (?:(?:tool|api|http|mcp|sql|fatal|internal|unexpected|server|client|system|runtime|execution|validation
-           |database|query|network|connection|timeout|request|authentication|authorization|permission)\ ){{0,2}}
+      (?:(?:tool|api|http|mcp|sql|fatal|internal|unexpected|server|client|system|runtime|execution
+           |validation|database|query|network|connection|timeout|request|authentication|authorization
+           |permission)\ ){{0,2}}
       (?:error|exception|fatal)
       (?:\ ?(?:code:?\ )?[(\[]?-?\d{{3,5}}[)\]]?(?:\ \(\w+\))?)?
       (?:\ ?[:!]|\ -\ |\.?\Z)

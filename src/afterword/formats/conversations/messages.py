@@ -40,7 +40,7 @@ _UNWRAPPERS = (
     langchain.unwrap_message,
     pydantic_ai.unwrap_message,
 )
-_PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part, openai.read_part)
+_PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part)
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoningContent", "cachePoint")
 _ABOUT_TOOLS = re.compile("tool|function|call|result", re.IGNORECASE)
@@ -150,7 +150,7 @@ def _part_pieces(part: Any, index: int) -> list[Piece]:
         return [part]
     if not isinstance(part, dict):
         return [_as_json(part)]
-    if (pieces := _known(part)) is not None:
+    if (pieces := _known(part)) is not None or (pieces := openai.read_part(part)) is not None:
         return pieces
     kind = str(part.get("type") or next((k for k in part if part[k] is not None), "text"))
     if kind in _REASONING:  # Nobody was told it, so it isn't judged.

@@ -17,6 +17,7 @@ _HISTORIES = ("messages", "contents", "conversations", "conversation", "events",
 _INSTRUCTIONS = ("system", "instructions", "systemInstruction", "system_instruction")
 _FIELDS = Conversation.model_fields.keys() - {"messages", "system"}
 _LABELS = ("session_id", "sessionId", "thread_id", "chat_id", "ticket_id", "custom_id", "request_id")
+_REPLIES = ("choices", "candidates", "promptFeedback", "prompt_feedback", "output", "error")
 _DATES = ("created_at", "createdAt", "timestamp", "created", "createTime", "updated_at")
 
 
@@ -68,7 +69,7 @@ def _conversation(source: dict[str, Any]) -> Conversation:
     if messages is None:
         raise _unknown(source)
     with inside("response" if "response" in source else ""):
-        messages += _reply(source)
+        messages += _reply(source, bool(messages) and messages[-1].role != "assistant")
     fields = {key: source.get(key) for key in _FIELDS}
     reply = source["response"] if isinstance(source.get("response"), dict) else {}
     fields["created_at"] = first(source, *_DATES) or first(reply | _body(reply), *_DATES)
@@ -81,11 +82,13 @@ def _conversation(source: dict[str, Any]) -> Conversation:
     return assemble(fields, messages)
 
 
-def _reply(source: dict[str, Any]) -> list[Message]:
+def _reply(source: dict[str, Any], is_awaited: bool) -> list[Message]:
     reply = source.get("response") or source
     messages = reply_messages(reply)
-    call_failed = isinstance(reply, dict) and any(map(bool, (reply.get("error"), _body(reply).get("error"))))
-    if not (messages or reply is source or call_failed):
+    is_known = isinstance(reply, dict) and any(
+        (reply | _body(reply)).get(key) is not None for key in _REPLIES
+    )
+    if is_awaited and not (messages or is_known or reply is source):
         # Without its reply, the conversation could pass.
         raise InputError.at("", "should be a model's reply in a known format, or its text")
     return messages
