@@ -44,7 +44,7 @@ _ANSWERS = {
     "text": "--text-column NAME",
     "time": "--time-column NAME (or '' for none)",
     "users": "--user-sender WORD or --agent-sender WORD for each sender ('*' for all others)",
-    "date_order": "--dates day-first or --dates month-first",
+    "date_order": "--dates day-first, month-first or year-first",
 }
 
 

@@ -124,6 +124,8 @@ def test_mixed_rows_are_grouped_and_shared_cells_become_metadata():
     [
         ("8,bot,Yes,someday", "time that can't be read"),
         ("8,bot,Yes,March 3", "time that can't be read"),
+        ("8,bot,Yes,03 04 2026", "time that can't be read"),
+        ("8,bot,Yes,030426", "time that can't be read"),
         ("8,,Yes,", "no sender"),
         ("8,bot,Yes, and no,2026-03-04", "more cells"),
     ],
@@ -137,3 +139,10 @@ def test_a_bad_row_costs_only_its_conversation(row, cause):
 
 def test_ids_that_a_spreadsheet_rounded_do_not_merge_conversations():
     assert "rounded" in str(read(CLEAN.replace("7,", "1.23457E+11,"))[1][0])
+
+
+def test_a_date_that_may_lead_with_its_year_is_asked_about():
+    table = dated("26-03-04", "26-03-04")
+    assert question(table).needs == ["date_order"]
+    assert only(table, date_order="year-first").completed_at == datetime(2026, 3, 4, tzinfo=UTC)
+    assert only(table, date_order="day-first").completed_at == datetime(2004, 3, 26, tzinfo=UTC)

@@ -23,7 +23,12 @@ _COLUMNS = {
     "time": ("Time", "None"),
 }
 _SIDES = [("", "Choose…"), ("users", "The user"), ("agents", "The agent")]
-_ORDERS = [("", "Choose…"), (DateOrder.DAY_FIRST, "1 February"), (DateOrder.MONTH_FIRST, "January 2")]
+_ORDERS = [
+    ("", "Choose…"),
+    (DateOrder.DAY_FIRST, "1 February"),
+    (DateOrder.MONTH_FIRST, "January 2"),
+    (DateOrder.YEAR_FIRST, "February 2001"),
+]
 
 
 class MappingForm(forms.Form):

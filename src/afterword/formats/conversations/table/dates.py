@@ -10,6 +10,8 @@ from dateutil import parser
 from afterword.formats.conversations.table.mapping import DateOrder
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[./-] ?(\d{1,2})[./-] ?(?:\d{4}|\d{2})(?![\d:])")
+_MAY_LEAD_WITH_ITS_YEAR = re.compile(r"\d\d-\d\d-\d\d")
+_LEADS_WITH_ITS_YEAR = re.compile(r"\d{4}\D{1,2}\d{1,2}\D{1,2}\d|\d{8}")
 _CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s?([ap]m)?", re.IGNORECASE)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
@@ -39,7 +41,9 @@ def date_order(cells: Iterable[str]) -> tuple[DateOrder | None, str | None]:
     for cell in cells:
         if found := _DAY_AND_MONTH.search(cell):
             one, two = int(found[1]), int(found[2])
-            if min(one, two) <= 12 < max(one, two):
+            if _MAY_LEAD_WITH_ITS_YEAR.fullmatch(found[0]) and two <= 12:
+                doubtful = doubtful or cell
+            elif min(one, two) <= 12 < max(one, two):
                 proven.add(DateOrder.DAY_FIRST if one > 12 else DateOrder.MONTH_FIRST)
             elif one != two and max(one, two) <= 12:
                 doubtful = doubtful or cell
@@ -67,9 +71,12 @@ def _read(cell: str, order: DateOrder | None) -> datetime | None:
     # dateutil reads "GMT+2" as POSIX does, two hours behind.
     cell = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", re.sub(r"\s", " ", cell))
     if _DAY_AND_MONTH.search(cell):
-        return parser.parse(cell, dayfirst=order == DateOrder.DAY_FIRST, tzinfos=_zone)
-    # It also fills in whatever a date leaves out, which two defaults bring to light.
-    one, two = (parser.parse(cell, default=default, tzinfos=_zone) for default in _DEFAULTS)
+        day_first, year_first = order == DateOrder.DAY_FIRST, order == DateOrder.YEAR_FIRST
+        return parser.parse(cell, dayfirst=day_first, yearfirst=year_first, tzinfos=_zone)
+    # It also guesses the order, and fills in whatever a date leaves out. Two readings bring both to light.
+    one = parser.parse(cell, default=_DEFAULTS[0], tzinfos=_zone)
+    day_first = not _LEADS_WITH_ITS_YEAR.search(cell)
+    two = parser.parse(cell, default=_DEFAULTS[1], dayfirst=day_first, tzinfos=_zone)
     return one if one == two else None
 
 

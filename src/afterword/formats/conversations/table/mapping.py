@@ -81,6 +81,7 @@ _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()
 class DateOrder(StrEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
+    YEAR_FIRST = "year-first"
 
 
 class TableMapping(Shape):

@@ -53,7 +53,7 @@ class Sheet:
         if doubtful and not self.date_order:
             row = next(row for row in said if self.time(row) == doubtful)
             needs["date_order"] = (
-                f"has the date {doubtful!r:.40} in row {row.number}, whose day could be its month"
+                f"has the date {doubtful!r:.40} in row {row.number}, which can be read in more than one way"
             )
         if needs:
             problems = (Problem(f"sheet {self.name}" if self.name else "", need) for need in needs.values())
