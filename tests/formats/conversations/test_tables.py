@@ -146,3 +146,22 @@ def test_a_date_that_may_lead_with_its_year_is_asked_about():
     assert question(table).needs == ["date_order"]
     assert only(table, date_order="year-first").completed_at == datetime(2026, 3, 4, tzinfo=UTC)
     assert only(table, date_order="day-first").completed_at == datetime(2004, 3, 26, tzinfo=UTC)
+
+
+def ids(data):
+    return [conversation.id for conversation in read(data)[0]]
+
+
+@pytest.mark.parametrize("missing", ["", "N/A"])
+def test_where_rows_repeat_their_ids_one_without_joins_no_stranger(missing):
+    rows = ["1,user,a", ",bot,b", "1,user,c", "1,bot,d", f"{missing},user,Stray", "2,user,e", "2,bot,f"]
+    conversations, [error] = read("\n".join(["chat,role,text", *rows]))
+    assert ["".join(m.content for m in c.messages) for c in conversations] == ["abcd", "ef"]
+    assert str(error) == "f, row 6: has a message but no conversation id"
+
+
+def test_different_tickets_are_not_merged():
+    assert ids("chat,role,text\nv1.0,user,a\nv1,user,b\n") == ["v1.0", "v1"]
+    assert ids("conversation_id,session_id,role,text\n,1,user,a\n,2,user,b\n") == ["1", "2"]
+    topics = "Case,ID,role,text\nRefund,1,user,a\nRefund,1,bot,b\nRefund,2,user,c\n"
+    assert question(topics).needs == ["conversation"]

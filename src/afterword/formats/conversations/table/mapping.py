@@ -12,7 +12,7 @@ from afterword.formats.table import column_key
 
 EVERYONE_ELSE = "*"
 
-_THREADS = (
+THREADS = (
     "conversation",
     "ticket",
     "chat",
@@ -29,7 +29,7 @@ _SENDERS = ("sender", "author", "speaker", "participant", "actor", "from", "user
 # The likeliest heading first.
 USUAL_COLUMNS = {
     "conversation": [
-        *(thread + suffix for suffix in ("_id", "id", "_number", "_no", "") for thread in _THREADS),
+        *(thread + suffix for suffix in ("_id", "id", "_number", "_no", "") for thread in THREADS),
         *("interaction_id", "transcript_id", "id"),
     ],
     "sender": [

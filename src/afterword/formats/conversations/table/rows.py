@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import IO, Any
 
 from afterword.core.conversation import Conversation, Message
@@ -21,7 +22,8 @@ from afterword.formats.table import Row, column_key, read_tables
 MAX_TABLE_BYTES = 100_000_000
 
 _FIELDS = ("user_id", "agent_version", "incognito")
-_WHOLE_NUMBER = re.compile(r"(?<=\d)\.0$")  # As pandas writes the ids of a column with gaps.
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # As pandas writes the ids of a column with gaps.
+_NO_ID = ("-", "n/a", "#n/a", "null", "none", "nan")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 
 Line = tuple[Sheet, Row]
@@ -33,20 +35,37 @@ def table_conversations(file: IO[bytes], mapping: TableMapping) -> Iterator[Conv
     if len(data) > MAX_TABLE_BYTES:
         raise TooLargeError(Problem("", f"is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB a table"))
     threads: defaultdict[tuple[str, str], list[Line]] = defaultdict(list)
+    strays = []
     for sheet in _sheets(data, mapping):
-        name = ""
-        for row in sheet.rows:
-            # Merged cells leave the id in a conversation's first row only.
-            name = _WHOLE_NUMBER.sub("", sheet.cell(row, sheet.columns["conversation"])) or name
-            if sheet.cell(row, sheet.columns["text"]):
+        for row, name in zip(sheet.rows, _ids(sheet), strict=True):
+            if not sheet.text(row):
+                continue
+            if name is None:
+                strays.append(InputError.at(_place(sheet, row), "has a message but no conversation id"))
+            else:
                 threads[name, "" if name else sheet.name].append((sheet, row))
-    if not threads:
+    if not (threads or strays):
         raise InputError.at("", "holds no conversation: no row has text in its message column")
     for (name, _), lines in threads.items():
         try:
             yield _conversation(name, lines)
         except InputError as error:
             yield error
+    yield from strays
+
+
+def _ids(sheet: Sheet) -> list[str | None]:
+    """Merged cells leave the id in a conversation's first row only.
+
+    Where rows repeat their ids instead, one that has none could be anybody's, and gets None.
+    """
+    cells = (sheet.cell(row, sheet.columns["conversation"]) for row in sheet.rows)
+    stated = ["" if cell.lower() in _NO_ID else _WHOLE_NUMBER.sub(r"\1", cell) for cell in cells]
+    above = list(accumulate(stated, lambda last, name: name or last))
+    below = list(accumulate(reversed(stated), lambda last, name: name or last))[::-1]
+    blanks = sum(not name and bool(sheet.text(row)) for row, name in zip(sheet.rows, stated, strict=True))
+    repeats = sum(map(bool, stated)) - len(set(stated) - {""})
+    return [up if up == down or repeats < blanks else None for up, down in zip(above, below, strict=True)]
 
 
 def _sheets(data: bytes, mapping: TableMapping) -> list[Sheet]:

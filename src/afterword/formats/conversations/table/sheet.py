@@ -7,6 +7,7 @@ from afterword.core.errors import Problem
 from afterword.core.text import shorten
 from afterword.formats.conversations.table.dates import date_order, is_clock, read_time
 from afterword.formats.conversations.table.mapping import (
+    THREADS,
     USUAL_COLUMNS,
     MappingNeededError,
     Question,
@@ -40,7 +41,7 @@ class Sheet:
         self.clock = self.index("time") if dated else None
 
         needs = dict(self._missing_columns())
-        said = [row for row in self.rows if self.cell(row, self.columns["text"])]
+        said = [row for row in self.rows if self.text(row)]
         senders = Counter(self.cell(row, self.columns["sender"]) for row in said if self.fits(row))
         self.roles = {sender: given.role_of(sender) for sender in senders if sender}
         unknown = [sender for sender, _ in senders.most_common() if sender and not self.roles[sender]]
@@ -69,6 +70,9 @@ class Sheet:
     def cell(self, row: Row, index: int | None) -> str:
         return row.cells[index].strip() if index is not None and index < len(row.cells) else ""
 
+    def text(self, row: Row) -> str:
+        return self.cell(row, self.columns["text"])
+
     def fits(self, row: Row) -> bool:
         return not any(map(str.strip, row.cells[len(self.headings) :]))
 
@@ -85,6 +89,9 @@ class Sheet:
             found.sort(key=lambda index: -self._understood(index))
         if field == "conversation":  # A bare `id` that never repeats numbers the messages.
             found = [i for i in found if self.keys[i] != "id" or self._repeats(i)]
+            found = [i for i in dict.fromkeys(found) if any(self.cell(row, i) for row in self.rows)]
+            if len(found) > 1 and self.keys[found[0]] in THREADS:  # `Case` beside `ID` may be a topic.
+                return None
         return next(iter(found), None)
 
     def _understood(self, index: int) -> int:
