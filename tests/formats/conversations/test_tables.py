@@ -165,3 +165,21 @@ def test_different_tickets_are_not_merged():
     assert ids("conversation_id,session_id,role,text\n,1,user,a\n,2,user,b\n") == ["1", "2"]
     topics = "Case,ID,role,text\nRefund,1,user,a\nRefund,1,bot,b\nRefund,2,user,c\n"
     assert question(topics).needs == ["conversation"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "chat,turn,role,text\n1,10,user,c\n1,1,user,a\n1,2,bot,b",
+        "chat,role,text,date\n1,user,c,2026-01-02\n1,bot,b,\n1,user,a,2026-01-01",
+        "chat,role,text,date\n1,user,c,2026-01-05\n1,bot,b,2026-01-05\n1,user,a,2026-01-05\n"
+        "2,bot,y,2026-01-02\n2,user,x,2026-01-01",
+        "chat,role,text,Created at,Comment created at\n"
+        "1,user,a,2026-01-01,2026-01-01\n1,user,c,2026-01-01,2026-01-03\n1,bot,b,2026-01-01,2026-01-02",
+        "chat,role,text,Message date,Message time\n"
+        "1,user,a,2026-01-01,09:00\n1,user,c,2026-01-01,09:02\n1,bot,b,2026-01-01,09:01",
+    ],
+    ids=["numbered turns", "a missing time", "newest first, tied", "the ticket's time too", "date and time"],
+)
+def test_rows_are_put_in_the_order_in_which_they_were_said(table):
+    assert [message.content for message in read(table)[0][0].messages] == ["a", "b", "c"]

@@ -25,6 +25,7 @@ THREADS = (
     "conv",
 )
 _SENDERS = ("sender", "author", "speaker", "participant", "actor", "from", "user", "message")
+_WHENS = ("timestamp", "created_at", "sent_at", "created", "date", "time")
 
 # The likeliest heading first.
 USUAL_COLUMNS = {
@@ -62,9 +63,15 @@ USUAL_COLUMNS = {
         *("plain_body", "body_text", "comment", "comment_body", "msg"),
     ],
     "time": [
-        *("message_timestamp", "message_time", "message_created_at", "sent_at", "timestamp", "created_at"),
-        *("datetime", "date_time", "time_stamp", "created", "sent", "message_date", "date", "time"),
+        # A message's own time goes before its ticket's.
+        *(f"{thing}_{when}" for thing in ("message", "comment", "reply", "part") for when in _WHENS),
+        *("sent_at", "timestamp", "created_at"),
+        *("datetime", "date_time", "time_stamp", "created", "sent", "date", "time"),
     ],
+}
+# Read where a table has them, and never asked about.
+EXTRA_COLUMNS = {
+    "turn": ("turn", "turn_index", "turn_number", "message_index", "message_number", "sequence", "seq"),
 }
 
 _WORDS: dict[Role, str] = {

@@ -16,6 +16,7 @@ from afterword.formats.conversations.table.mapping import (
     TableMapping,
     usual_role,
 )
+from afterword.formats.conversations.table.order import direction, in_order
 from afterword.formats.conversations.table.sheet import Sheet
 from afterword.formats.table import Row, column_key, read_tables
 
@@ -46,9 +47,18 @@ def table_conversations(file: IO[bytes], mapping: TableMapping) -> Iterator[Conv
                 threads[name, "" if name else sheet.name].append((sheet, row))
     if not (threads or strays):
         raise InputError.at("", "holds no conversation: no row has text in its message column")
+    read = []
     for (name, _), lines in threads.items():
         try:
-            yield _conversation(name, lines)
+            read.append((name, lines, [_message(*line) for line in lines]))
+        except InputError as error:
+            yield error
+    # Times are often whole minutes, so only the other conversations show which way a short one runs.
+    usual = sum(direction(messages) for _, _, messages in read)
+    for name, lines, messages in read:
+        turns = [sheet.extra(row, "turn") for sheet, row in lines]
+        try:
+            yield _conversation(name, lines, in_order(messages, turns, usual))
         except InputError as error:
             yield error
     yield from strays
@@ -85,13 +95,7 @@ def _sheets(data: bytes, mapping: TableMapping) -> list[Sheet]:
     return sheets
 
 
-def _conversation(name: str, lines: list[Line]) -> Conversation:
-    messages = [_message(*line) for line in lines]
-    times = [message.created_at for message in messages if message.created_at]
-    if len(times) == len(messages):
-        newest_first = times[0] > times[-1] and times == sorted(times, reverse=True)
-        timed = list(zip(times, messages, strict=True))
-        messages = [m for _, m in sorted(timed[::-1] if newest_first else timed, key=lambda pair: pair[0])]
+def _conversation(name: str, lines: list[Line], messages: list[Message]) -> Conversation:
     metadata = _shared_cells(lines)
     fields = {key: metadata.pop(key) for key in _FIELDS if key in metadata}
     try:

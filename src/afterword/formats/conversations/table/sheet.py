@@ -7,6 +7,7 @@ from afterword.core.errors import Problem
 from afterword.core.text import shorten
 from afterword.formats.conversations.table.dates import date_order, is_clock, read_time
 from afterword.formats.conversations.table.mapping import (
+    EXTRA_COLUMNS,
     THREADS,
     USUAL_COLUMNS,
     MappingNeededError,
@@ -37,8 +38,12 @@ class Sheet:
         self.given = given
         self.zone = ZoneInfo(given.timezone)
         self.columns = {field: self._find(field) for field in USUAL_COLUMNS}
-        dated = self.columns["time"] is not None and self.columns["time"] == self.index("date")
-        self.clock = self.index("time") if dated else None
+        dated = "" if self.columns["time"] is None else self.keys[self.columns["time"]]
+        self.clock = self.index(dated.removesuffix("date") + "time") if dated.endswith("date") else None
+        self._extras = {
+            field: next((index for key in keys if (index := self.index(key)) is not None), None)
+            for field, keys in EXTRA_COLUMNS.items()
+        }
 
         needs = dict(self._missing_columns())
         said = [row for row in self.rows if self.text(row)]
@@ -69,6 +74,9 @@ class Sheet:
 
     def cell(self, row: Row, index: int | None) -> str:
         return row.cells[index].strip() if index is not None and index < len(row.cells) else ""
+
+    def extra(self, row: Row, field: str) -> str:
+        return self.cell(row, self._extras[field])
 
     def text(self, row: Row) -> str:
         return self.cell(row, self.columns["text"])
