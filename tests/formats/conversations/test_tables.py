@@ -183,3 +183,18 @@ def test_different_tickets_are_not_merged():
 )
 def test_rows_are_put_in_the_order_in_which_they_were_said(table):
     assert [message.content for message in read(table)[0][0].messages] == ["a", "b", "c"]
+
+
+def test_attachments_private_notes_and_tools_flags_survive():
+    table = """chat,role,text,Attachments,Public,tool_name,is_error
+1,customer,,photo.png,TRUE,,
+1,tool,No such order,0,,find,TRUE
+1,agent,Looks like fraud,,FALSE,,
+1,agent,Here is the form,form.pdf,TRUE,,
+"""
+    assert lines(only(table)) == [
+        "user: [file]",
+        "find failed: No such order",
+        "assistant: [private note, not shown to the user] Looks like fraud",
+        "assistant: Here is the form\n[file]",
+    ]

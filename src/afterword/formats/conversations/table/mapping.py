@@ -72,6 +72,18 @@ USUAL_COLUMNS = {
 # Read where a table has them, and never asked about.
 EXTRA_COLUMNS = {
     "turn": ("turn", "turn_index", "turn_number", "message_index", "message_number", "sequence", "seq"),
+    "attachment": (
+        "attachment",
+        "attachments",
+        "attachment_url",
+        "attachment_urls",
+        "attachment_name",
+        "media_url",
+    ),
+    "private": ("private", "is_private", "private_note", "internal", "is_internal", "internal_note"),
+    "public": ("public", "is_public", "comment_public"),
+    "tool": ("tool_name", "tool", "name"),
+    "is_error": ("is_error",),
 }
 
 _WORDS: dict[Role, str] = {

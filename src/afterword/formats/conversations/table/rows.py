@@ -24,6 +24,7 @@ MAX_TABLE_BYTES = 100_000_000
 
 _FIELDS = ("user_id", "agent_version", "incognito")
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # As pandas writes the ids of a column with gaps.
+_PRIVATE = "[private note, not shown to the user]"
 _NO_ID = ("-", "n/a", "#n/a", "null", "none", "nan")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 
@@ -120,9 +121,17 @@ def _message(sheet: Sheet, row: Row) -> Message:
             _place(sheet, row), "has a time that can't be read; write it as 2026-06-10 09:00:00"
         )
     role = sheet.roles[sender]
-    name = sender if role == "assistant" and not usual_role(sender) else None
-    text = re.sub(r"\r\n?", "\n", sheet.cell(row, sheet.columns["text"]))
-    return parse(Message, {"role": role, "content": text, "name": name, "created_at": moment})
+    fields = {"role": role, "content": re.sub(r"\r\n?", "\n", sheet.text(row)), "created_at": moment}
+    if role == "tool":
+        return parse(
+            Message,
+            fields | {"name": sheet.extra(row, "tool") or None, "is_error": sheet.switch(row, "is_error")},
+        )
+    if role == "assistant" and (sheet.switch(row, "private") or sheet.switch(row, "public") is False):
+        return parse(Message, fields | {"content": f"{_PRIVATE} {fields['content']}"})
+    return parse(
+        Message, fields | {"name": sender if role == "assistant" and not usual_role(sender) else None}
+    )
 
 
 def _shared_cells(lines: list[Line]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from afterword.formats.table import Row, Table, column_key
 
 PREVIEW_ROWS = 8
 
+_YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 _HOLDS = {
     "conversation": "the conversation's id",
     "sender": "who sent the message",
@@ -79,7 +80,12 @@ class Sheet:
         return self.cell(row, self._extras[field])
 
     def text(self, row: Row) -> str:
-        return self.cell(row, self.columns["text"])
+        attached = self.extra(row, "attachment").lower() not in ("", "[]", "-", "none", "null", *_NO)
+        return "\n".join(filter(None, [self.cell(row, self.columns["text"]), "[file]" * attached]))
+
+    def switch(self, row: Row, field: str) -> bool | None:
+        cell = self.extra(row, field).lower()
+        return True if cell in _YES else False if cell in _NO else None
 
     def fits(self, row: Row) -> bool:
         return not any(map(str.strip, row.cells[len(self.headings) :]))
