@@ -183,3 +183,15 @@ def test_a_bad_span_loses_no_other():
 
 def test_spans_that_are_each_others_parents_are_still_read():
     assert "a:2" in said(chat(1, "u:1", "a:2", parent=2), span(2, {}, parent=1))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        tool(2, "x", error="Gone") | {"name": "handoff_to_human"},
+        span(2, {"gen_ai.tool.name": "find", "user.id": "u" * 300}, error="Gone"),
+    ],
+    ids=["named like a handoff", "an odd label"],
+)
+def test_no_failed_tool_span_is_passed_over(run):
+    assert said(chat(1, "u:Hi", "call:x"), run)[-1] == "find failed: Gone"

@@ -46,8 +46,8 @@ def span_fields(
         "kind": kind,
         "conversation_id": next((id_ for id_ in ids if id_ and not str(id_).startswith("resp_")), None),
         "agent_id": first(attributes, "afterword.agent.id", "service.name"),
-        "agent_version": first(attributes, "gen_ai.agent.version", "service.version"),
-        "user_id": first(attributes, *_USER_KEYS),
+        "agent_version": _label(first(attributes, "gen_ai.agent.version", "service.version")),
+        "user_id": _label(first(attributes, *_USER_KEYS)),
         "incognito": attributes.get("afterword.incognito"),
         "speaker": first(attributes, "gen_ai.agent.name", "agent.name"),
     }
@@ -72,10 +72,16 @@ def span_fields(
 
 
 def _kind(name: str, attributes: dict[str, Any]) -> str:
-    if name.startswith("handoff") or name == "execute_tool (merged)":  # They repeat what other spans say.
+    # These repeat what other spans say.
+    if name in ("handoff", "execute_tool (merged)") or name.startswith("handoff to "):
         return "other"
     if stated := [str(attributes[key]).lower() for key in _KIND_KEYS if key in attributes]:
         return next((_KINDS[kind] for kind in stated if kind in _KINDS), "other")
     if "gen_ai.tool.name" in attributes:
         return "tool"
     return "model" if any(key in attributes for key in _MODEL_KEYS) else "other"
+
+
+def _label(value: Any) -> str | None:
+    """An odd label must not cost its span, which may be the one that failed."""
+    return json_text(value)[:200] or None
