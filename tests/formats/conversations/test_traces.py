@@ -195,3 +195,15 @@ def test_spans_that_are_each_others_parents_are_still_read():
 )
 def test_no_failed_tool_span_is_passed_over(run):
     assert said(chat(1, "u:Hi", "call:x"), run)[-1] == "find failed: Gone"
+
+
+@pytest.mark.parametrize(("switch", "is_on"), [("True ", True), ("enabled", True), ("false", False)])
+def test_an_unclear_incognito_switch_is_on(switch, is_on):
+    root = span(1, {"afterword.incognito": switch})
+    assert only(export(root, chat(2, "u:Hi", "a:Hello", parent=1))).incognito is is_on
+
+
+def test_an_error_quotes_nothing_of_incognito_spans():
+    unreadable = span(1, {"gen_ai.input.messages": [{"role": "secret"}]})
+    assert "secret" in str(read(export(unreadable))[1])
+    assert "secret" not in str(read(export(unreadable, afterword_incognito="true"))[1])

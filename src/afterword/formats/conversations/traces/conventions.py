@@ -40,6 +40,12 @@ def span_fields(
     """`attributes` includes those of the resource."""
     attributes = {key: value for key, value in attributes.items() if value not in (None, "", REDACTED)}
     kind = _kind(name, attributes)
+    incognito = str(attributes.get("afterword.incognito", "no")).strip().lower() not in (
+        "false",
+        "no",
+        "off",
+        "0",
+    )
     # Some frameworks put the id of each response there, which would make a conversation of every call.
     ids = (attributes.get(key) for key in _CONVERSATION_KEYS)
     fields = {
@@ -48,7 +54,7 @@ def span_fields(
         "agent_id": first(attributes, "afterword.agent.id", "service.name"),
         "agent_version": _label(first(attributes, "gen_ai.agent.version", "service.version")),
         "user_id": _label(first(attributes, *_USER_KEYS)),
-        "incognito": attributes.get("afterword.incognito"),
+        "incognito": incognito,
         "speaker": first(attributes, "gen_ai.agent.name", "agent.name"),
     }
     if kind == "tool":

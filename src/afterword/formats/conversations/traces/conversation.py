@@ -49,7 +49,8 @@ def trace_conversation(key: str, spans: Iterable[Span]) -> Traced:
     for span in told:
         if not span.tool and span.has_content:
             history.add(span)
-    problem = _problem([span for span in told if not span.tool])
+    incognito = any(span.incognito for span in everything)
+    problem = _problem([span for span in told if not span.tool], incognito)
     if not history.entries:
         return Traced(None, problem)
     entries = with_tool_runs(history.entries, ((span, span.tool) for span in told if span.tool))
@@ -58,7 +59,7 @@ def trace_conversation(key: str, spans: Iterable[Span]) -> Traced:
         entries.append(Entry(gap, told[-1].end, told[-1].trace_id))
     fields = {
         "id": key,
-        "incognito": any(span.incognito for span in everything),
+        "incognito": incognito,
         "user_id": next((span.user_id for span in everything if span.user_id), None),
         "agent_version": next((span.agent_version for span in everything[::-1] if span.agent_version), None),
         "metadata": {"trace_ids": list(dict.fromkeys(span.trace_id for span in told))},
@@ -115,9 +116,9 @@ def _within_content(span: Span, spans: dict[str, Span]) -> bool:
     return bool(parent and parent.kind == "model" and parent.has_content)
 
 
-def _problem(calls: list[Span]) -> str | None:
+def _problem(calls: list[Span], incognito: bool) -> str | None:
     if unread := next((span for span in calls if span.problem), None):
-        return f"A span's messages could not be read ({unread.problem})."
+        return "A span's messages could not be read" + ("." if incognito else f" ({unread.problem}).")
     for span in calls:
         was_asked = any(message.content for message in span.inputs)
         if span.error is None and not (was_asked and span.has_content):
