@@ -207,3 +207,24 @@ def test_an_error_quotes_nothing_of_incognito_spans():
     unreadable = span(1, {"gen_ai.input.messages": [{"role": "secret"}]})
     assert "secret" in str(read(export(unreadable))[1])
     assert "secret" not in str(read(export(unreadable, afterword_incognito="true"))[1])
+
+
+@pytest.mark.parametrize(
+    "spans",
+    [
+        [
+            chat(2, "u:1", "a:2", "a", parent=1),
+            chat(3, "u:3", "call:x", "b", parent=1),
+            tool(4, "x", parent=1, error="No"),
+        ],
+        [
+            *(span(2, {}, parent=1), span(3, {}, parent=1)),
+            *(chat(4, "u:3", "call:x", "b", parent=3), chat(5, "u:1", "a:2", "a", parent=2)),
+            tool(6, "x", parent=3, error="No"),
+        ],
+    ],
+    ids=["in turn", "at once"],
+)
+def test_a_failure_stays_with_its_conversation_in_a_shared_trace(spans):
+    conversations, _ = read(export(span(1, {}), *spans))
+    assert {c.id: lines(c)[-1] for c in conversations} == {"a": "assistant: 2", "b": "find failed: No"}

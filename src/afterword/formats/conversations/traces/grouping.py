@@ -1,5 +1,6 @@
 """Which conversation each span of a trace belongs to."""
 
+import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
@@ -26,19 +27,38 @@ L = TypeVar("L", bound=Link)
 def conversation_keys(trace_id: str, spans: Sequence[Link]) -> dict[str, str]:
     """By span id: the conversation id of the span's outermost ancestor that has one, itself included.
 
-    Ids inside a tool don't count, so a sub-agent stays in its caller's conversation. Other spans take the
-    trace's first conversation id, or else the trace's id. A late span can change the keys of the rest.
+    Ids inside a tool don't count, so a sub-agent stays in its caller's conversation. Other spans go with
+    their nearest relatives, and a trace with no id is named by its own. A late span can change the rest.
     """
+    family = list(top_down(spans))
     named: dict[str, str | None] = {}
     in_tools = set()
-    for span, parent in top_down(spans):
+    for span, parent in family:
         if parent and (parent.kind == "tool" or parent.span_id in in_tools):
             in_tools.add(span.span_id)
         own = None if span.span_id in in_tools else span.conversation_id
         named[span.span_id] = (named[parent.span_id] if parent else None) or own
-    starts = [(span.start, key) for span in spans if (key := named.get(span.span_id))]
-    default = min(starts, default=(0, trace_id))[1]
-    return {span.span_id: named.get(span.span_id) or default for span in spans}
+
+    # Only model calls may carry the id, while one trace serves several conversations.
+    below: defaultdict[str, set[str]] = defaultdict(set)
+    for span, parent in reversed(family):
+        if key := named[span.span_id]:
+            below[span.span_id] = {key}
+        if parent and len(below[parent.span_id]) < 2:  # Two are enough to know that there are several.
+            below[parent.span_id] |= below[span.span_id]
+    starts = sorted((span.start, key) for span, _ in family if (key := named[span.span_id])) or [
+        (0, trace_id)
+    ]
+    keys: dict[str, str] = {}
+    for span, parent in family:
+        if len(own_keys := below[span.span_id]) == 1:
+            [keys[span.span_id]] = own_keys
+        elif parent and len(below[parent.span_id]) < 2:
+            keys[span.span_id] = keys[parent.span_id]
+        else:
+            latest = bisect.bisect(starts, span.start, key=lambda pair: pair[0]) - 1
+            keys[span.span_id] = starts[max(latest, 0)][1]
+    return keys
 
 
 def top_down(spans: Sequence[L]) -> Iterator[tuple[L, L | None]]:
