@@ -228,3 +228,11 @@ def test_an_error_quotes_nothing_of_incognito_spans():
 def test_a_failure_stays_with_its_conversation_in_a_shared_trace(spans):
     conversations, _ = read(export(span(1, {}), *spans))
     assert {c.id: lines(c)[-1] for c in conversations} == {"a": "assistant: 2", "b": "find failed: No"}
+
+
+def test_calls_that_share_an_id_each_get_one_result():
+    assert said(
+        chat(1, "u:Hi", "call:x|call:x"),
+        *(tool(2, "x", error="No"), tool(3, "x")),
+        chat(4, "u:Hi|call:x|call:x|result:x|result:x", "a:Sorry"),
+    ) == ["u:Hi", "a:<find><find>", "find failed: Nothing", "find gave: Nothing", "a:Sorry"]

@@ -1,7 +1,7 @@
 """Adds what tool spans know to a history: that a call failed, and results and calls that no model saw."""
 
 import bisect
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -57,19 +57,22 @@ def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> l
 def _results(entries: list[Entry]) -> dict[int | None, int]:
     """The index of each call's result, by the call's index."""
     results: dict[int | None, int] = {}
-    by_id: dict[str, int] = {}
-    turn: list[int] = []
+    by_id: dict[str, deque[int]] = {}
+    turn: deque[int] = deque()
     for index, entry in enumerate(entries):
         message = entry.message
         if message.tool_calls:
-            by_id[message.tool_calls[0].id] = index
-            turn = turn if index and entries[index - 1].message.role == "assistant" else []
+            turn = turn if index and entries[index - 1].message.role == "assistant" else deque()
             turn.append(index)
-        elif message.role == "tool" and message.tool_call_id:
-            if message.tool_call_id in by_id:
-                results[by_id[message.tool_call_id]] = index
-        elif message.role == "tool" and turn:
-            results[turn.pop(0)] = index
+            # Some models give all the calls of a turn one id.
+            same = by_id.get(message.tool_calls[0].id)
+            if same and same[-1] >= turn[0]:
+                same.append(index)
+            else:
+                by_id[message.tool_calls[0].id] = deque([index])
+        elif message.role == "tool":
+            if waiting := by_id.get(message.tool_call_id) if message.tool_call_id else turn:
+                results[waiting.popleft()] = index
     return results
 
 
@@ -78,7 +81,8 @@ def _claim(calls: list[int], entries: list[Entry], span: Span, tool: Tool) -> in
     made = max(bisect.bisect(calls, span.start, key=lambda index: entries[index].at), 1)
     near = {index: entries[index].message.tool_calls[0] for index in calls[max(made - _PARALLEL, 0) : made]}
     if tool.call_id and any(call.id for call in near.values()):
-        fitting = [index for index, call in near.items() if call.id == tool.call_id][-1:]
+        same = [index for index, call in near.items() if call.id == tool.call_id]
+        fitting = [index for index in same if entries[index].at == entries[same[-1]].at]
     else:
         arguments = decoded(tool.arguments)
         same = [index for index, call in near.items() if decoded(call.function.arguments) == arguments]
