@@ -2,6 +2,7 @@
 
 import re
 
+_LONGEST_FORMAT = 100
 _LOCAL_CURRENCY = re.compile(r"\[\$([^\[\]-]*)[^\[\]]*\]")
 _LAYOUT = re.compile(r'\[\w+\]|[_*].|["\\]')
 _FORMAT = re.compile(r"([^#0?@]*)(#,##)?(0+)(?:\.(0+))?([^#0?@,.]*)")
@@ -9,7 +10,7 @@ _FORMAT = re.compile(r"([^#0?@]*)(#,##)?(0+)(?:\.(0+))?([^#0?@,.]*)")
 
 def with_its_unit(number: float, number_format: str) -> str | None:
     """None unless the format adds a unit or leading zeros, and is of the plain kind that typing gives."""
-    if number_format == "General":
+    if number_format == "General" or len(number_format) > _LONGEST_FORMAT:
         return None
     plain = _LAYOUT.sub("", _LOCAL_CURRENCY.sub(r"\1", number_format.partition(";")[0])).strip()
     if not (parts := _FORMAT.fullmatch(plain)):
