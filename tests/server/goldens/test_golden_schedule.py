@@ -81,3 +81,22 @@ def test_a_run_that_cannot_start_says_why(suite, bikes, admin, work):
     tend_goldens()
     assert "did not start. The agent has no target" in admin.get("/tests/shop/runs").text
     assert GoldenRun.objects.count() == 1
+
+
+def test_a_schedule_that_cannot_start_alerts_once_for_each_spell(suite, bikes, slack, work):
+    def alerts_after_two_times():
+        for _ in range(2):
+            come_due()
+            tend_goldens()
+        work()
+        return len(slack.messages)
+
+    suite.call("PUT", "golden-schedule", {"every": "day"})
+    counts = []
+    for _ in range(2):
+        suite.call("PUT", "golden-target", {"kind": "agui", "url": bikes.url})
+        counts.append(alerts_after_two_times())
+        suite.call("DELETE", "golden-target")
+        counts.append(alerts_after_two_times())
+    assert counts == [0, 1, 1, 2]
+    assert "tests of Shop did not start. The agent has no target" in slack.texts()[0]

@@ -1,4 +1,4 @@
-"""What other features ask of this one: erasure, and the words of its alert."""
+"""What other features ask of this one: erasure, and the words of its alerts."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from afterword.server.alerts import wording
 from afterword.server.alerts.models import Delivery
 from afterword.server.conversations.models import Conversation
 from afterword.server.conversations.services import conversation_erased, conversations_stored
-from afterword.server.goldens import library, runs
+from afterword.server.goldens import library, runs, schedules
 from afterword.server.goldens.models import Result, State
 from afterword.server.web.environment import public_url
 
@@ -39,6 +39,16 @@ def newly_failing(delivery: Delivery) -> Notice | None:
     url = public_url("test_run", agent.id, listed[0].run.number) if count > 1 else findings[0].url
     kind = "goldens.newly_failing"
     return Notice(str(delivery.public_id), kind, f"{title}: {agent.name}", agent.id, url, findings, count)
+
+
+@wording.writes(schedules.NOT_STARTED)
+def not_started(delivery: Delivery) -> Notice | None:
+    agent = delivery.agent
+    if not (schedule := schedules.find_schedule(agent)) or not schedule.problem:
+        return None
+    title = f"The scheduled tests of {agent.name} did not start. {schedule.problem}"
+    url = public_url("test_schedule", agent.id)
+    return Notice(str(delivery.public_id), "goldens.not_started", title, agent.id, url)
 
 
 def _finding(result: Result) -> FailedGolden:

@@ -11,8 +11,12 @@ from pydantic import AfterValidator, Field
 
 from afterword.core.errors import InputError
 from afterword.server.agents.models import Agent
+from afterword.server.alerts.delivery import announce
 from afterword.server.goldens import runs
 from afterword.server.goldens.models import GoldenRun, Schedule
+
+NOT_STARTED = "scheduled tests not started"
+STILL_GOING = "The scheduled run before it was still going"
 
 Day = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 DAYS: tuple[str, ...] = get_args(Day)
@@ -66,14 +70,18 @@ def start_due_runs() -> None:
             # Whoever comes second finds that the time has moved on.
             if schedule := due.select_for_update().filter(pk=pk).first():
                 timetable = Timetable(**schedule.settings)
-                schedule.next_at, schedule.problem = timetable.next_after(now), _start(schedule, timetable)
+                problem = _start(schedule, timetable)
+                # A long run is no fault, and a fault that lasts is news only once.
+                if problem not in ("", STILL_GOING, schedule.problem):
+                    announce(schedule.pk, NOT_STARTED, 0)
+                schedule.next_at, schedule.problem = timetable.next_after(now), problem
                 schedule.save()
 
 
 def _start(schedule: Schedule, timetable: Timetable) -> str:
     """Returns what kept the run from starting."""
     if GoldenRun.objects.filter(agent=schedule.pk, started_by="", finished_at=None).exists():
-        return "The scheduled run before it was still going"
+        return STILL_GOING
     try:
         choices = timetable.model_dump(include=set(runs.Choices.model_fields))
         runs.start(schedule.agent, runs.NewRun(**choices), by="")
