@@ -151,9 +151,14 @@ def test_replays_in_flight_together_cannot_overdraw(suite, bikes, judge, play, m
         ("AI Utilities", "shop", 3)
     ]
 
-    bikes.requests.clear()
-    assert (play(tag="smoke")["outcome"], bikes.requests) == ("ERROR", [])
-    assert "credits are used up" in suite.results(2)["Opening hours"]["cause"]
+
+def test_without_credits_only_a_replay_that_needs_the_judge_is_an_error(suite, bikes, judge, play):
+    credits.set_monthly_limit(0)
+    bikes.rewrite = REWORDED
+    play()
+    hours, helmet = (suite.results(1)[name] for name in ("Opening hours", "Cracked helmet"))
+    assert (hours["outcome"], helmet["outcome"], judge.requests) == ("ERROR", "PASS", [])
+    assert "credits are used up" in hours["cause"]
 
 
 def test_a_golden_that_may_ask_the_embedded_model_waits_in_its_queue(suite, bikes, configure):

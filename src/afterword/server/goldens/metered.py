@@ -21,6 +21,7 @@ from afterword.server.usage.models import Reservation
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 
+_NO_CREDITS = "This month's credits are used up. An admin can raise the limit under Usage & Limits"
 _WAIT_FOR_CREDITS_SECONDS = 0.5
 # Allowances in the price of a question, which counts a token a byte.
 _SCHEMA_TOKENS = 1_000
@@ -58,7 +59,7 @@ class MeteredJudge:
         while (funds := await in_database(self._reserve, most)) is Funds.HELD_BY_OTHERS:  # noqa: ASYNC110
             await asyncio.sleep(_WAIT_FOR_CREDITS_SECONDS)
         if funds is Funds.EXHAUSTED:
-            raise JudgeSetupError(playing.NO_CREDITS)
+            raise JudgeSetupError(_NO_CREDITS)
         try:
             answer = await call(await pool.judge_for(await in_database(catalogue.resolve, self.name)))
         except JudgeError as error:

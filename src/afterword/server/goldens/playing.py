@@ -12,11 +12,8 @@ from afterword.core.text import shorten
 from afterword.formats.goldens.report import report_lines
 from afterword.server.goldens import runs, targets
 from afterword.server.goldens.models import PENDING, GoldenRun, Result, State, StoredGolden
-from afterword.server.usage import credits
 from afterword.server.worker import jobs
 from afterword.server.worker.jobs import Ticket
-
-NO_CREDITS = "This month's credits are used up. An admin can raise the limit under Usage & Limits"
 
 
 @dataclass(frozen=True)
@@ -49,8 +46,6 @@ def begin(ticket: Ticket) -> Attempt | None:
     result.state, result.revision = State.PLAYING, row.revision
     result.save(update_fields=["state", "revision"])
     try:
-        if credits.remaining() == 0:
-            raise InputError.at("", NO_CREDITS)
         return Attempt(ticket, run, row.golden, targets.with_credentials(run.agent_id, run.target))
     except InputError as error:
         record(ticket, error_replay(str(error)))
