@@ -1,4 +1,6 @@
 import asyncio
+import threading
+import time
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -9,7 +11,7 @@ from afterword.server.alerts.delivery import retry_undelivered
 from afterword.server.alerts.models import Medium
 from afterword.server.goldens import playing, runs
 from afterword.server.goldens.models import GoldenRun, Result
-from afterword.server.judges import pool
+from afterword.server.judges import catalogue, pool
 from afterword.server.usage import credits
 from afterword.server.usage.models import Spending
 from afterword.server.worker import jobs
@@ -161,14 +163,24 @@ def test_without_credits_only_a_replay_that_needs_the_judge_is_an_error(suite, b
     assert "credits are used up" in hours["cause"]
 
 
-def test_a_golden_that_may_ask_the_embedded_model_waits_in_its_queue(suite, bikes, configure):
-    configure(judge="local", judge_url=None)
-    suite.upload(golden([user("Hi"), says("Which", text_match="contains")]))
-    suite.start()
-    assert list(Job.objects.order_by("target").values_list("queue", flat=True)) == [
-        *[Queue.EMBEDDED_JUDGE] * 2,
-        Queue.REPLAYS,
-    ]
+def test_replays_meet_the_agent_together_and_a_slow_judge_one_by_one(suite, bikes, judge, monkeypatch):
+    monkeypatch.setattr(catalogue, "queue_of", lambda spec: Queue.EMBEDDED_JUDGE)
+    all_here, alone, respond = threading.Barrier(3, timeout=20), threading.Lock(), bikes.respond
+    bikes.respond = lambda request: (all_here.wait(), respond(request))[1]
+
+    def rate_if_alone(request):
+        if not alone.acquire(blocking=False):
+            return rating(0)(request)
+        time.sleep(0.05)
+        alone.release()
+        return rating(4)(request)
+
+    judge.script = rate_if_alone
+    suite.upload(*(golden([user("Open?"), says("Ask me")], display_name=n, tags=["x"]) for n in "ABC"))
+    number = suite.start(tag="x")
+    assert jobs.claim(Queue.EMBEDDED_JUDGE, 1) == []
+    at_once(jobs.claim(Queue.REPLAYS, 8))
+    assert (suite.run(number)["counts"]["PASS"], len(judge.requests)) == (3, 3)
 
 
 def test_cancelling_keeps_what_is_done_and_never_reads_as_pass(suite, bikes, work, admin):

@@ -7,22 +7,12 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
-from afterword.core.golden import Action, Golden, Step
+from afterword.core.golden import Golden
 from afterword.server.agents.models import Agent
 from afterword.server.goldens.models import Label, StoredGolden
 
 _AT_ONCE = 500
-_CONTENT = [
-    "evaluation_id",
-    "name",
-    "revision",
-    "saved_at",
-    "saved_by",
-    "turns",
-    "may_ask_judge",
-    "digest",
-    "data",
-]
+_CONTENT = ["evaluation_id", "name", "revision", "saved_at", "saved_by", "turns", "digest", "data"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,6 @@ class Entry:
     tags: list[str]
     groups: list[str]
     turns: int
-    may_ask_judge: bool
     data: str
 
     @classmethod
@@ -45,7 +34,6 @@ class Entry:
             golden.tags,
             golden.evaluation_groups,
             turns=0 if golden.scenario else len({step.turn_index for step in golden.steps}),
-            may_ask_judge=bool(golden.scenario) or any(map(_may_ask_judge, golden.steps)),
             data=json.dumps(golden.to_json(), ensure_ascii=False),
         )
 
@@ -90,15 +78,6 @@ def _row(agent: Agent, entry: Entry, old: StoredGolden | None, by: str) -> Store
         saved_at=timezone.now(),
         saved_by=by,
         turns=entry.turns,
-        may_ask_judge=entry.may_ask_judge,
         digest=entry.digest,
         data=entry.data,
     )
-
-
-def _may_ask_judge(step: Step) -> bool:
-    """Errs towards yes."""
-    if step.action_type is Action.EXPECTATION_TEXT:
-        return step.text_match == "semantic"
-    values = [step.tool_call_args_json, step.tool_response_json, step.updated_variables_json]
-    return step.action_type is Action.EXPECTATION_CONVERSATION or "semantic" in str(values).lower()

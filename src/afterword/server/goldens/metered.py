@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from decimal import Decimal
 
 from django.db import transaction
@@ -26,6 +27,9 @@ _WAIT_FOR_CREDITS_SECONDS = 0.5
 # Allowances in the price of a question, which counts a token a byte.
 _SCHEMA_TOKENS = 1_000
 _REPLY_TOKENS = 5_000
+
+# A slow judge gets one question of all replays at a time, so a live conversation waits for one at most.
+_turn = asyncio.Lock()
 
 Price = Callable[[JudgeSpec], Decimal | None]
 
@@ -56,6 +60,11 @@ class MeteredJudge:
         """The pool's judge stays open."""
 
     async def _paid(self, call: Callable[[Judge], Awaitable[Answer[Value]]], most: Price) -> Answer[Value]:
+        spec = await in_database(catalogue.describe, self.name)
+        async with _turn if catalogue.queue_of(spec) is jobs.Queue.EMBEDDED_JUDGE else nullcontext():
+            return await self._charged(call, most)
+
+    async def _charged(self, call: Callable[[Judge], Awaitable[Answer[Value]]], most: Price) -> Answer[Value]:
         while (funds := await in_database(self._reserve, most)) is Funds.HELD_BY_OTHERS:  # noqa: ASYNC110
             await asyncio.sleep(_WAIT_FOR_CREDITS_SECONDS)
         if funds is Funds.EXHAUSTED:

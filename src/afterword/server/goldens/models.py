@@ -31,7 +31,6 @@ class StoredGolden(models.Model):
     saved_at = models.DateTimeField()
     saved_by = models.TextField()
     turns = models.IntegerField()  # 0 for a scenario.
-    may_ask_judge = models.BooleanField()
     digest = models.CharField(max_length=64)
     data = models.TextField()  # JSON as text, since PostgreSQL's would reorder keys and respell numbers.
     last_outcome = models.CharField(max_length=10, choices=State, blank=True)

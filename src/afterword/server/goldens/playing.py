@@ -38,9 +38,6 @@ def begin(ticket: Ticket) -> Attempt | None:
     if not (result := _pending_result(ticket)):
         return None
     run, row = result.run, result.golden
-    if (queue := runs.queue_for(run.judge, row.may_ask_judge)) != ticket.queue:
-        jobs.postpone(ticket, 0, queue)
-        return None
     if result.revision != row.revision:  # Repeats of an earlier wording say nothing about this one.
         result.stored_replays.all().delete()
     result.state, result.revision = State.PLAYING, row.revision

@@ -55,11 +55,6 @@ def find_run(agent: Agent, number: int) -> GoldenRun:
     return run
 
 
-def queue_for(judge: str, may_ask_judge: bool) -> Queue:
-    takes_turns = may_ask_judge and catalogue.queue_of(catalogue.describe(judge)) is Queue.EMBEDDED_JUDGE
-    return Queue.EMBEDDED_JUDGE if takes_turns else Queue.REPLAYS
-
-
 def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
     target = targets.for_a_run(agent)
     with transaction.atomic():
@@ -79,13 +74,11 @@ def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
             target=target.public_json(),
         )
         results = Result.objects.bulk_create((Result(run=run, golden_id=pk) for pk in goldens), 1_000)
-        for may_ask in (False, True):
-            own = [result.pk for result in results if goldens[result.golden_id] is may_ask]
-            jobs.schedule(REPLAY, own, queue_for(run.judge, may_ask), Urgency.BACKFILL)
+        jobs.schedule(REPLAY, [result.pk for result in results], Queue.REPLAYS, Urgency.BACKFILL)
     return run
 
 
-def _goldens_of(agent: Agent, new: NewRun) -> dict[int, bool]:
+def _goldens_of(agent: Agent, new: NewRun) -> list[int]:
     rows = library.chosen(agent, new.tag, new.group)
     if new.evaluation_ids is not None:
         rows = rows.filter(evaluation_id__in=new.evaluation_ids)
@@ -93,7 +86,7 @@ def _goldens_of(agent: Agent, new: NewRun) -> dict[int, bool]:
             raise InputError.at("evaluation_ids", f"no test case has the id {shorten(min(unknown), 200)!r}")
     # Locked, or one that is being erased would fail the whole start.
     kept = StoredGolden.objects.filter(pk__in=rows.values("pk")).select_for_update(no_key=True).order_by("pk")
-    if not (goldens := dict(kept.values_list("pk", "may_ask_judge"))):
+    if not (goldens := list(kept.values_list("pk", flat=True))):
         among = " with that tag and group" if new.tag or new.group else ""
         raise InputError.at("", f"There is no test case{among} to run")
     if len(goldens) * new.repeat > MAX_REPLAYS:

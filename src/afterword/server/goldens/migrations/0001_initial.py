@@ -92,7 +92,6 @@ class Migration(migrations.Migration):
                 ("saved_at", models.DateTimeField()),
                 ("saved_by", models.TextField()),
                 ("turns", models.IntegerField()),
-                ("may_ask_judge", models.BooleanField()),
                 ("digest", models.CharField(max_length=64)),
                 ("data", models.TextField()),
                 (
