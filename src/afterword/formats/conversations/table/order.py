@@ -14,7 +14,7 @@ def direction(messages: Iterable[Message]) -> int:
 
 
 def in_order(messages: list[Message], turns: Sequence[str], usual_direction: int) -> list[Message]:
-    """By time, then by the turn's number, then as the table runs. A row with no time follows its neighbour."""
+    """By time, then by the turn's number, then as the table runs. Rows with no time keep their place."""
     numbered = all(turn.isdecimal() and len(turn) < 20 for turn in turns)
     rows = [(int(turn) if numbered else 0, message) for turn, message in zip(turns, messages, strict=True)]
     if (direction(messages) or usual_direction) < 0:

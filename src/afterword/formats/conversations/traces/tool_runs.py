@@ -71,7 +71,8 @@ def _results(entries: list[Entry]) -> dict[int | None, int]:
             else:
                 by_id[message.tool_calls[0].id] = deque([index])
         elif message.role == "tool":
-            if waiting := by_id.get(message.tool_call_id) if message.tool_call_id else turn:
+            waiting = by_id.get(message.tool_call_id) if message.tool_call_id else turn
+            if waiting:
                 results[waiting.popleft()] = index
     return results
 
