@@ -1,4 +1,6 @@
 import asyncio
+import html
+import re
 import threading
 import time
 
@@ -64,6 +66,13 @@ def test_a_runs_rules_apply_unless_the_golden_has_its_own(suite, bikes, play):
     assert {name: r["outcome"] for name, r in suite.results(2).items()} == {"Test": "SKIPPED", "Own": "FAIL"}
     suite.call("POST", "golden-runs", {"tag": "none"}, 400)
     suite.call("POST", "golden-runs", {"evaluation_ids": ["none"]}, 400)
+
+
+def test_a_finished_run_leads_to_a_new_one_with_the_same_choices(suite, bikes, play, admin):
+    play(tag="smoke", repeat=2, rules={"tool_order": "listed"})
+    link = re.search(r'href="([^"]+)">New run', admin.get("/tests/shop/runs/1").text)[1]
+    form = admin.get(html.unescape(link)).context["form"]
+    assert [form[name].value() for name in ("tag", "repeat", "tool_order")] == ["smoke", "2", "listed"]
 
 
 def test_repeats_must_all_pass_and_mark_the_flaky(suite, bikes, play, judge, admin):

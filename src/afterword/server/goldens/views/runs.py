@@ -1,5 +1,7 @@
 """Starting a run, the history of runs, one run, and one result."""
 
+from urllib.parse import urlencode
+
 from django.contrib import messages
 from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
@@ -37,7 +39,7 @@ def start_and_show(request: HttpRequest, agent: Agent, new: runs.NewRun) -> Http
 @requires(Role.EDITOR)
 def start(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
-    form = RunForm(agent, posted(request), initial={k: request.GET.get(k, "") for k in ("tag", "group")})
+    form = RunForm(agent, posted(request), initial=request.GET.dict())
     if form.is_valid() and (shown := start_and_show(request, agent, parse(runs.NewRun, form.values()))):
         return shown
     target = targets.find_target(agent.id)
@@ -89,6 +91,7 @@ def run(request: HttpRequest, agent_id: str, run_number: int) -> HttpResponse:
         "rules": [
             f"{RULES[name][0]}: {RULES[name][1][str(value)].lower()}" for name, value in found.rules.items()
         ],
+        "choices": urlencode({"tag": found.tag, "group": found.group, "repeat": found.repeat} | found.rules),
         "counts": [count for count in counts if count[2]],
         "show": show,
         "page": page_of(request, rows.order_by("-newly_failing", rank, "pk")),
