@@ -7,8 +7,7 @@ import threading
 import pytest
 from openai.types.chat import ChatCompletionMessage
 
-from afterword import client as module
-from afterword.client import Client, ServerError
+from afterword.client import Client, ServerError, connection, recorder
 from tests.support.http import LoopbackServer, Response
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -17,7 +16,7 @@ ACCEPTED = Response({"conversations": []}, 202)
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(module, "FIRST_DELAY", 0.001)
+    monkeypatch.setattr(connection, "FIRST_DELAY", 0.001)
 
 
 def refusal(status, message="No."):
@@ -91,7 +90,7 @@ def test_recording_never_raises(caplog, monkeypatch):
         for messages in (None, loop, HELLO):
             assert keyless.record(messages)
         assert keyless.flush()
-        monkeypatch.setattr(module, "MAX_WAITING_BYTES", 10)
+        monkeypatch.setattr(recorder, "MAX_WAITING_BYTES", 10)
         Client("shop", server.url, "key").record(HELLO)
     assert (caplog.text.count("Dropped conversation"), server.requests) == (4, [])
     assert "AFTERWORD_API_KEY" in caplog.text
@@ -114,7 +113,7 @@ def test_what_is_waiting_is_sent_at_exit_and_by_a_forked_child_once():
 
 def test_what_cannot_be_sent_at_exit_is_logged():
     with LoopbackServer(lambda _: refusal(503)) as server:
-        done = run_agent(server, "c.EXIT_SECONDS = 0.2; client.record(hello, id='late')")
+        done = run_agent(server, "c.recorder.EXIT_SECONDS = 0.2; client.record(hello, id='late')")
     assert "Dropped conversation late: the program ended" in done.stderr
 
 

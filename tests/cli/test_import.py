@@ -11,7 +11,7 @@ LINES = "".join(json.dumps([{"role": "user", "content": str(n)}]) + "\n" for n i
 
 @pytest.fixture
 def run_import(afterword, monkeypatch):
-    monkeypatch.setattr("afterword.client.FIRST_DELAY", 0.001)
+    monkeypatch.setattr("afterword.client.connection.FIRST_DELAY", 0.001)
     monkeypatch.setenv("AFTERWORD_API_KEY", "key")
 
     def run(respond, *options, lines=LINES):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Annotated, TypeVar
@@ -10,7 +11,8 @@ import typer
 
 from afterword.cli import console, inputs
 from afterword.cli.console import Exit
-from afterword.client import ATTEMPTS, BATCH_BYTES, BATCH_SIZE, Client, ServerError
+from afterword.client import Client
+from afterword.client.connection import ATTEMPTS, BATCH_BYTES, BATCH_SIZE, ServerError
 from afterword.core.conversation import Conversation
 
 _Reply = TypeVar("_Reply")
@@ -122,7 +124,7 @@ def _patiently(call: Callable[[], _Reply]) -> _Reply:
         except ServerError as error:
             if not error.is_outage:
                 raise
-            error.pause(attempt)
+            time.sleep(error.delay(attempt))
     return call()
 
 

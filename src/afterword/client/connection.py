@@ -1,0 +1,80 @@
+"""Requests to one agent's routes."""
+
+import os
+import random
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from afterword.settings import load_settings
+
+BATCH_SIZE = 200
+BATCH_BYTES = 5_000_000
+FIRST_DELAY = 0.5
+MAX_DELAY = 30.0
+ATTEMPTS = 4
+
+
+class ServerError(Exception):
+    """The server refused a request, or with no `status`, could not be reached."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def is_outage(self) -> bool:
+        return self.status in (None, 408, 429, 502, 503, 504)
+
+    def delay(self, attempt: int) -> float:
+        """Seconds to wait before trying again."""
+        backoff: float = FIRST_DELAY * 2 ** min(attempt, 16) * random.uniform(0.5, 1)
+        return min(max(backoff, self.retry_after), MAX_DELAY)
+
+
+class Connection:
+    def __init__(self, agent: str, url: str | None = None, api_key: str | None = None) -> None:
+        self.agent = agent
+        self._url, self._api_key = url, api_key
+
+    def send(self, conversations: Sequence[bytes], hold: bool = False) -> list[dict[str, str]]:
+        """Sends conversations, each as JSON, at once. Returns the `id` and `state` of each."""
+        body = b'{"conversations":[' + b",".join(conversations) + b"]}"
+        params = {"hold": "true"} if hold else {}
+        return list(self.request("POST", "conversations", content=body, params=params)["conversations"])
+
+    def request(self, method: str, route: str, **options: Any) -> Any:
+        """Calls a route below this agent's, once. Raises `ServerError`."""
+        url, key = self._server
+        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+        address = f"{url}/api/v1/agents/{quote(self.agent, safe='')}/{route}"
+        try:
+            response = _http(os.getpid()).request(method, address, headers=headers, **options)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise ServerError(f"Cannot reach Afterword at {url} ({type(error).__name__}).") from None
+        try:
+            if response.is_success:
+                return response.json()
+            message = str(response.json()["error"]["message"])
+        except (ValueError, LookupError, TypeError):
+            message = f"{url} answered HTTP {response.status_code}, and not as Afterword does."
+        wait = response.headers.get("Retry-After", "")
+        raise ServerError(message, response.status_code, float(wait) if wait.isdecimal() else 0)
+
+    @cached_property
+    def _server(self) -> tuple[str, str]:
+        settings = load_settings()
+        key = (self._api_key or (settings.api_key.get_secret_value() if settings.api_key else "")).strip()
+        if not (key and key.isascii() and key.isprintable()):
+            raise ServerError("Set AFTERWORD_API_KEY to a key from `afterword key create NAME`.", 401)
+        return (self._url or settings.url).rstrip("/"), key
+
+
+@cache
+def _http(process: int) -> httpx.Client:
+    """One for each process, since a forked child must not share its parent's sockets."""
+    return httpx.Client(timeout=httpx.Timeout(120, connect=5))
