@@ -8,7 +8,7 @@ import pytest
 from openai.types.chat import ChatCompletionMessage
 
 from afterword.client import Client, ServerError, connection, recorder
-from tests.support.http import LoopbackServer, Response
+from tests.support.http import LoopbackServer, Response, wait_for
 
 HELLO = [{"role": "user", "content": "Hello"}]
 ACCEPTED = Response({"conversations": []}, 202)
@@ -123,3 +123,13 @@ def test_reading_raises_the_servers_message():
         pytest.raises(ServerError, match="No such agent"),
     ):
         Client("shop", server.url, "key").metrics()
+
+
+def test_a_flush_does_not_sit_out_the_pause_after_an_outage(monkeypatch):
+    monkeypatch.setattr(connection, "FIRST_DELAY", 60)
+    replies = [refusal(503), ACCEPTED]
+    with LoopbackServer(lambda _: replies.pop(0)) as server:
+        client = Client("shop", server.url, "key")
+        client.record(HELLO)
+        wait_for(lambda: server.requests)
+        assert client.flush(10)

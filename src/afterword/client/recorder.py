@@ -4,7 +4,6 @@ import atexit
 import logging
 import os
 import threading
-import time
 from collections import deque
 from itertools import count
 
@@ -27,6 +26,7 @@ class _Sender:
         self._waiting: deque[tuple[Connection, str, bytes]] = deque()
         self._bytes = 0
         self._thread: threading.Thread | None = None
+        self._awaited = threading.Event()
 
     def add(self, client: Connection, name: str, body: bytes) -> None:
         with self._changed:
@@ -42,12 +42,19 @@ class _Sender:
 
     def flush(self, timeout: float) -> bool:
         with self._changed:
+            if self._waiting and timeout > 0:
+                self._awaited.set()
             return self._changed.wait_for(lambda: not self._waiting, timeout)
 
     def finish(self) -> None:
         if not self.flush(EXIT_SECONDS):
             with self._changed:
                 log_dropped([name for _, name, _ in self._waiting], "the program ended before they were sent")
+
+    def _pause(self, seconds: float) -> None:
+        """A flush cuts it short: the server may be back, and the program about to end."""
+        self._awaited.wait(seconds)
+        self._awaited.clear()
 
     def _run(self) -> None:
         while True:
@@ -78,7 +85,7 @@ class _Sender:
                 if error.is_outage or (error.status == 500 and attempt < ATTEMPTS):
                     if attempt == 1:
                         logger.warning("%s Recorded conversations wait until it answers.", error)
-                    time.sleep(error.delay(attempt))
+                    self._pause(error.delay(attempt))
                     continue
                 if len(batch) > 1 and error.status in (400, 413, 500):
                     self._deliver(client, batch[: len(batch) // 2])
