@@ -7,9 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from afterword.cli.console import err, printable
-from afterword.core.golden.events import Call
 from afterword.core.golden.result import GoldenResult, Outcome, pass_hat_k
-from afterword.formats.goldens.report import report_lines
+from afterword.formats.goldens.report import calls_seem_hidden, report_lines
 
 _OUTCOMES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.ERROR: "magenta", Outcome.SKIPPED: "yellow"}
 _LINES = {"fault": "", "expected": "green", "actual": "red", "remark": "dim"}
@@ -47,9 +46,7 @@ class Report:
         self._print(Text("\n") + Text(" · ").join(parts))
 
     def advise_if_calls_seem_hidden(self, results: list[GoldenResult]) -> None:
-        turns = [turn for result in results for replay in result.replays for turn in replay.turns]
-        missed = any(c.subject == "tool_call" and c.outcome is Outcome.FAIL for t in turns for c in t.checks)
-        if missed and not any(isinstance(event, Call) for turn in turns for event in turn.events):
+        if calls_seem_hidden(replay for result in results for replay in result.replays):
             advice = "The agent made no tool call at all. If it runs tools out of sight, add --shows none."
             err.print(advice, style="yellow", soft_wrap=True)
 

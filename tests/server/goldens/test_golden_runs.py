@@ -20,7 +20,7 @@ from afterword.server.worker import jobs
 from afterword.server.worker.jobs import Queue
 from afterword.server.worker.models import Job
 from tests.server.goldens.bikes import REWORDED, WRONG_AMOUNT
-from tests.support.goldens import golden, overall, rating, says, user
+from tests.support.goldens import calls, golden, overall, rating, says, user
 from tests.support.http import LoopbackServer, Response
 from tests.support.judge import follow_directions, schema
 
@@ -73,6 +73,13 @@ def test_a_finished_run_leads_to_a_new_one_with_the_same_choices(suite, bikes, p
     link = re.search(r'href="([^"]+)">New run', admin.get("/tests/shop/runs/1").text)[1]
     form = admin.get(html.unescape(link)).context["form"]
     assert [form[name].value() for name in ("tag", "repeat", "tool_order")] == ["smoke", "2", "listed"]
+
+
+def test_a_result_with_no_call_in_sight_names_the_setting_for_that(suite, bikes, play, admin):
+    suite.upload(golden([user("Open?"), calls("hours")]))
+    play()
+    pages = [admin.get(f"/tests/shop/runs/1/results/{r.pk}").text for r in Result.objects.order_by("pk")]
+    assert ["What the agent reveals" in page for page in pages] == [False, False, True]
 
 
 def test_repeats_must_all_pass_and_mark_the_flaky(suite, bikes, play, judge, admin):

@@ -1,9 +1,10 @@
 """A result in words: what failed, expected beside actual, and what was not checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from afterword.core.golden.result import Check, GoldenResult, Outcome
+from afterword.core.golden.events import Call
+from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay
 from afterword.core.text import shorten
 
 Line = tuple[Literal["fault", "expected", "actual", "remark"], str]
@@ -32,6 +33,13 @@ def report_lines(result: GoldenResult) -> Iterator[Line]:
             unchecked.setdefault(check.message, {})[place.lower()] = None
     for why, where in unchecked.items():
         yield "remark", f"Skipped ({', '.join(where)}): {shorten(why, _LONGEST_VALUE)}"
+
+
+def calls_seem_hidden(replays: Iterable[Replay]) -> bool:
+    """A call was missed and none was seen, as with an agent that runs its tools and returns only text."""
+    turns = [turn for replay in replays for turn in replay.turns]
+    missed = any(c.subject == "tool_call" and c.outcome is Outcome.FAIL for t in turns for c in t.checks)
+    return missed and not any(isinstance(event, Call) for turn in turns for event in turn.events)
 
 
 def _failure(place: str, check: Check) -> Iterator[Line]:

@@ -123,7 +123,8 @@ class TargetForm(Form):
     shows = forms.CharField(
         label="What the agent reveals",
         required=False,
-        help_text="Some of tool_calls, transfers and variables; or none. If empty, the protocol decides.",
+        help_text="Write none if it runs its own tools and returns only text, or some of tool_calls, "
+        "transfers and variables. If empty, the protocol decides.",
     )
     timeout = forms.FloatField(label="Seconds to wait for each answer", initial=120, max_value=3_600)
 

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from afterword.core.errors import InputError, parse
 from afterword.core.golden.result import Outcome, Replay
+from afterword.formats.goldens.report import calls_seem_hidden
 from afterword.server.accounts.access import person, requires
 from afterword.server.accounts.models import Role
 from afterword.server.agents.models import Agent
@@ -123,6 +124,7 @@ def result(request: HttpRequest, agent_id: str, run_number: int, result_id: int)
         "replays": replays,
         "shown": shown,
         "replay": replay,
+        "calls_seem_hidden": calls_seem_hidden(replays),
         "failing": _failing_places(replay) if replay else [],
         "activities": activities() if found.state in PENDING else [],
     }
