@@ -111,12 +111,6 @@ def test_what_is_waiting_is_sent_at_exit_and_by_a_forked_child_once():
     assert sorted(name for request in server.requests for name in ids(request)) == ["a", "b", "child"]
 
 
-def test_what_cannot_be_sent_at_exit_is_logged():
-    with LoopbackServer(lambda _: refusal(503)) as server:
-        done = run_agent(server, "c.recorder.EXIT_SECONDS = 0.2; client.record(hello, id='late')")
-    assert "Dropped conversation late: the program ended" in done.stderr
-
-
 def test_reading_raises_the_servers_message():
     with (
         LoopbackServer(lambda _: refusal(404, "No such agent.")) as server,
@@ -133,3 +127,21 @@ def test_a_flush_does_not_sit_out_the_pause_after_an_outage(monkeypatch):
         client.record(HELLO)
         wait_for(lambda: server.requests)
         assert client.flush(10)
+
+
+def test_what_is_recorded_even_by_a_later_exit_handler_is_sent_or_logged():
+    def run(server, seconds):
+        program = f"""import atexit
+atexit.register(lambda: c.Client('shop', {server.url!r}, 'key').record({HELLO}, id='last'))
+import afterword.client as c
+c.recorder.EXIT_SECONDS = {seconds}
+c.Client('shop', {server.url!r}, 'key').record({HELLO}, id='first')"""
+        return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+
+    with LoopbackServer(lambda _: ACCEPTED) as server:
+        run(server, 20)
+    assert [ids(request) for request in server.requests] == [["first"], ["last"]]
+    with LoopbackServer(lambda _: refusal(503)) as server:
+        logged = run(server, 0.2).stderr
+    assert "Dropped conversation first: the program ended" in logged
+    assert "Dropped conversation last" in logged

@@ -27,9 +27,12 @@ class _Sender:
         self._bytes = 0
         self._thread: threading.Thread | None = None
         self._awaited = threading.Event()
+        self._has_ended = self._gave_up = False
 
     def add(self, client: Connection, name: str, body: bytes) -> None:
         with self._changed:
+            if self._gave_up:
+                raise TimeoutError("the program ended while the server was away")
             if self._bytes + len(body) > MAX_WAITING_BYTES:
                 raise BufferError("too much is waiting to be sent")
             if not self._thread:
@@ -39,6 +42,8 @@ class _Sender:
             self._waiting.append((client, name, body))
             self._bytes += len(body)
             self._changed.notify_all()
+        if self._has_ended:  # Recorded by an exit handler that runs after ours.
+            self.finish()
 
     def flush(self, timeout: float) -> bool:
         with self._changed:
@@ -47,8 +52,10 @@ class _Sender:
             return self._changed.wait_for(lambda: not self._waiting, timeout)
 
     def finish(self) -> None:
+        self._has_ended = True
         if not self.flush(EXIT_SECONDS):
             with self._changed:
+                self._gave_up = True
                 log_dropped([name for _, name, _ in self._waiting], "the program ended before they were sent")
 
     def _pause(self, seconds: float) -> None:
