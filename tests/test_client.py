@@ -145,3 +145,11 @@ c.Client('shop', {server.url!r}, 'key').record({HELLO}, id='first')"""
         logged = run(server, 0.2).stderr
     assert "Dropped conversation first: the program ended" in logged
     assert "Dropped conversation last" in logged
+
+
+def test_an_address_that_cannot_work_is_not_waited_for(caplog):
+    with LoopbackServer() as server:
+        client = Client("shop", server.url.removeprefix("http://"), "key")
+        client.record(HELLO)
+        assert client.flush(10)
+    assert "should start with http://" in caplog.text

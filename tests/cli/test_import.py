@@ -48,3 +48,8 @@ def test_a_server_that_stays_down_exits_with_3(run_import):
 def test_a_file_with_nothing_good_sends_nothing(run_import):
     result, requests = run_import(ingest_only, lines="{}")
     assert (result.exit_code, requests) == (2, [])
+
+
+def test_a_server_that_is_not_afterword_is_named(run_import):
+    result, _ = run_import(lambda _: Response({"hello": "world"}))
+    assert (result.exit_code, "not as Afterword does" in result.stderr) == (2, True)

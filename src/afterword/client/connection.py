@@ -45,7 +45,10 @@ class Connection:
         """Sends conversations, each as JSON, at once. Returns the `id` and `state` of each."""
         body = b'{"conversations":[' + b",".join(conversations) + b"]}"
         params = {"hold": "true"} if hold else {}
-        return list(self.request("POST", "conversations", content=body, params=params)["conversations"])
+        match self.request("POST", "conversations", content=body, params=params):
+            case {"conversations": list(receipts)}:
+                return receipts
+        raise ServerError(f"{self._server[0]} answered, but not as Afterword does.", 404)
 
     def request(self, method: str, route: str, **options: Any) -> Any:
         """Calls a route below this agent's, once. Raises `ServerError`."""
@@ -54,7 +57,11 @@ class Connection:
         address = f"{url}/api/v1/agents/{quote(self.agent, safe='')}/{route}"
         try:
             response = _http(os.getpid()).request(method, address, headers=headers, **options)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL):  # No outage: waiting would not help.
+            raise ServerError(
+                f"The server's address should start with http:// or https://, not {url!r}.", 404
+            ) from None
+        except httpx.HTTPError as error:
             raise ServerError(f"Cannot reach Afterword at {url} ({type(error).__name__}).") from None
         try:
             if response.is_success:
