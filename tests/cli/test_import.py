@@ -53,3 +53,14 @@ def test_a_file_with_nothing_good_sends_nothing(run_import):
 def test_a_server_that_is_not_afterword_is_named(run_import):
     result, _ = run_import(lambda _: Response({"hello": "world"}))
     assert (result.exit_code, "not as Afterword does" in result.stderr) == (2, True)
+
+
+def test_a_different_conversation_with_the_same_id_is_reported_and_replaces_nothing(run_import):
+    records = [
+        {"id": 1, "messages": [{"role": "user", "content": text} for text in said]}
+        for said in ("a", "x", "ab")
+    ]
+    result, requests = run_import(ingest_only, lines="\n".join(map(json.dumps, records)))
+    assert [len(sent["messages"]) for sent in requests[0].json["conversations"]] == [1, 2]
+    assert result.exit_code == 2
+    assert "standard input, conversation 1: has the id of a different conversation" in result.stderr

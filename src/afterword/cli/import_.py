@@ -43,7 +43,7 @@ def import_(
             mapping = inputs.table_mapping(
                 id_column, sender_column, text_column, time_column, users, agents, dates, timezone
             )
-            with inputs.Inputs(files, mapping, twice=True) as source:
+            with inputs.Inputs(files, mapping, twice=True, distinct=True) as source:
                 if not (count := sum(1 for _ in source.checked())):
                     console.fail("No conversation was imported.", Exit.BAD_INPUT)
                 states = _send(client, source.again(), count)

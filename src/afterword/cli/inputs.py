@@ -13,7 +13,13 @@ import typer
 from afterword.cli import console
 from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError, parse
-from afterword.formats.conversations import DateOrder, MappingNeededError, TableMapping, read_conversations
+from afterword.formats.conversations import (
+    DateOrder,
+    IdGuard,
+    MappingNeededError,
+    TableMapping,
+    read_conversations,
+)
 
 
 def _option(name: str, metavar: str | None, text: str) -> Any:
@@ -54,10 +60,15 @@ def table_mapping(*options: object) -> TableMapping:
 
 
 class Inputs:
-    """Use it in a `with`. To be read `twice`, a pipe is first copied to a temporary file."""
+    """Use it in a `with`. To be read `twice`, a pipe is first copied to a temporary file.
 
-    def __init__(self, paths: list[Path], mapping: TableMapping, twice: bool = False) -> None:
-        self._paths, self._mapping, self._twice = paths, mapping, twice
+    With `distinct`, a conversation that has a different one's id is a bad record.
+    """
+
+    def __init__(
+        self, paths: list[Path], mapping: TableMapping, twice: bool = False, distinct: bool = False
+    ) -> None:
+        self._paths, self._mapping, self._twice, self._distinct = paths, mapping, twice, distinct
         self._copies: dict[Path, IO[bytes]] = {}
         self._stack = ExitStack()
         self.bad = 0
@@ -83,11 +94,16 @@ class Inputs:
         return (record for record in self._records() if isinstance(record, Conversation))
 
     def _records(self) -> Iterator[Conversation | InputError]:
+        guard = IdGuard()
         for path in self._paths:
             try:
                 with self._open(path) as file:
                     name = "standard input" if str(path) == "-" else str(path)
-                    yield from read_conversations(file, name, self._mapping)
+                    for record in read_conversations(file, name, self._mapping):
+                        if self._distinct and isinstance(record, Conversation):
+                            record = guard.checked(record)
+                            record = record.within(name) if isinstance(record, InputError) else record
+                        yield record
             except InputError as error:
                 yield error
 

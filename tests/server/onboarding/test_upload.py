@@ -50,3 +50,18 @@ def test_a_bad_line_is_shown_and_the_rest_is_stored(admin, shop):
     page = upload(admin, json.dumps(ADK).encode() + b"\n{oops\n", "chats.jsonl").text
     assert "chats.jsonl, line 2" in page
     assert Conversation.objects.count() == 1
+
+
+def test_another_files_ticket_does_not_replace_one_with_its_id_but_a_longer_export_does(admin, shop):
+    march = b"ticket,role,text\n1,bot,Welcome\n1,user,A refund\n1,bot,Done\n"
+    upload(admin, march)
+    page = upload(admin, b"ticket,role,text\n1,bot,Welcome\n1,user,A new card\n1,bot,Sent\n2,user,Hi\n").text
+    assert "conversation 1: has the id of a different conversation" in page
+    assert Conversation.objects.count() == 2
+    assert upload(admin, march + b"1,user,Thanks\n").status_code == 302
+    assert [m["content"] for m in shop.conversation("1")["messages"]] == [
+        "Welcome",
+        "A refund",
+        "Done",
+        "Thanks",
+    ]
