@@ -12,10 +12,12 @@ from afterword.core.golden.turns import Turn
 from afterword.core.matching import example_of, same_agent
 from afterword.replay.call_checks import CallReview
 from afterword.replay.mocks import Mocks
+from afterword.replay.targets.base import Sight
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, shows: set[Sight]) -> None:
+        self._shows = shows
         self.events: list[Event] = []
         self.variables: dict[str, Any] = {}
         self._agent = ""
@@ -64,9 +66,10 @@ class History:
         self._agent = call.transfer_to or call.agent or self._agent
 
     def _missing_call(self, step: Step, mocks: Mocks) -> Call | None:
-        if step.action_type is Action.EXPECTATION_AGENT_TRANSFER:
+        """None of a kind that the agent never shows, since it may be unable to read one."""
+        if step.action_type is Action.EXPECTATION_AGENT_TRANSFER and "transfers" in self._shows:
             return Call.transfer(step.agent_transfer_target, by=self._agent)
-        if step.action_type is not Action.EXPECTATION_TOOL_CALL:
+        if step.action_type is not Action.EXPECTATION_TOOL_CALL or "tool_calls" not in self._shows:
             return None
         call = Call(
             name=step.tool_name, arguments=example_of(step.tool_call_args_json) or {}, agent=self._agent

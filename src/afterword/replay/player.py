@@ -22,18 +22,15 @@ def messages_in(replay: Replay) -> list[Message]:
 
 
 async def play_golden(golden: Golden, stage: Stage, context: Context, replay: Replay) -> None:
-    history, turns = History(), turns_of(golden)
+    history, turns = History(context.shows), turns_of(golden)
     await stage.start([], {}, [])
     for turn, following in zip_longest(turns, turns[1:]):
         before = replay.turns[-1] if replay.turns else None
         result = TurnResult(turn_index=turn.index)
         replay.turns.append(result)
         # A turn that opens with a tool's response goes on from the call, if that was as expected.
-        if (
-            before
-            and replay.replay == "stable"
-            and (not turn.opening_mocks or before.outcome is Outcome.FAIL)
-        ):
+        went_astray = before and before.outcome is Outcome.FAIL and "tool_calls" in context.shows
+        if before and replay.replay == "stable" and (went_astray or not turn.opening_mocks):
             events, answers = history.before(turn)
             await stage.start(events, deepcopy(history.variables), answers)
 

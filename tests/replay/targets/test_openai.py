@@ -112,6 +112,18 @@ def test_where_calls_are_hidden_the_reply_reaches_the_turn_that_a_response_opens
     assert outcomes(replay) == ["PASS" if aside else "SKIPPED", "SKIPPED", outcome]
 
 
+def test_an_agent_that_shows_only_text_is_sent_only_text():
+    test = golden(
+        [user("Look"), says("Wait", text_match="exact"), calls("find"), hands_to("sales")],
+        [mock("find"), says("Found")],
+        [user("Thanks"), says("Bye")],
+    )
+    replay, (_, last) = replay_with([completion("Found"), completion("Bye")], test, shows=[])
+    assert outcomes(replay) == ["FAIL", "PASS", "PASS"]
+    assert [message["content"] for message in last.json["messages"]] == ["Look", "Wait\nFound", "Thanks"]
+    assert not any("tool_calls" in message for message in last.json["messages"])
+
+
 @pytest.mark.parametrize("expected", [calls("find", id=1), calls("find")])
 def test_arguments_that_are_not_json_fail(expected):
     call = {"id": "1", "function": {"name": "find", "arguments": '{"id": '}}
