@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.goldens import calls, given, golden, mock, play, ran, tool_call, user
+from tests.support.goldens import calls, given, golden, mock, no_calls, play, ran, tool_call, user
 from tests.support.judge import follow_directions, question, schema
 
 
@@ -57,3 +57,8 @@ def test_a_missed_goal_fails_unless_it_does_not_matter(simulated_user, outcome, 
 
 def test_a_simulated_user_who_never_speaks_is_an_error(simulated_user):
     assert play(golden(scenario={"goal": "Buy"}), shop).outcome == "ERROR"
+
+
+def test_a_run_that_refuses_extra_text_does_not_fail_a_scenario_for_talking():
+    test = golden([user("Hi"), no_calls()], scenario={"goal": "Chat", "max_turns": 1, "outcome": "any"})
+    assert play(test, lambda messages: "Hello", rules={"extra_text": "fail"}).outcome == "PASS"

@@ -62,8 +62,8 @@ async def replay_golden(
     """
     started = time.monotonic()
     rules = golden.rules.over(options.rules)
-    if golden.scenario:  # Nobody can list the calls of a conversation that is not yet written.
-        rules = rules.over(Rules(extra_tool_calls="allow"))
+    if golden.scenario:  # Nobody can list the calls or the words of a conversation that is not yet written.
+        rules = Rules(extra_text="allow").over(rules).over(Rules(extra_tool_calls="allow"))
     is_stable = target.takes_history and rules.replay != "running" and not golden.scenario
     replay = Replay(replay="stable" if is_stable else "running")
     context = Context(rules, Examiner(judge), set(target.shows))
