@@ -1,7 +1,6 @@
 import gzip
 import json
-import subprocess
-import sys
+import os
 
 from tests.formats.conversations.samples import FLAGGED
 
@@ -55,13 +54,13 @@ def test_a_table_says_which_options_it_needs_and_is_read_with_them(afterword):
     assert conversation["completed_at"] == "2026-04-02T22:00:00Z"
 
 
-def test_grade_reads_a_pipe(judge, tmp_path):
+def test_grade_reads_a_pipe(afterword, judge, tmp_path):
     (rubric := tmp_path / "rubric.yaml").write_text(
         "criteria: [{name: Polite, prompt: The agent is polite.}]"
     )
-    command = [sys.executable, "-m", "afterword", "grade", "/dev/stdin", "--rubric", rubric, "--json"]
-    done = subprocess.run(
-        command, input=gzip.compress(json.dumps(FLAGGED["bedrock"]).encode()), capture_output=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["grade_step"] == 1
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.write(gzip.compress(json.dumps(FLAGGED["bedrock"]).encode()))
+    with open(reading, "rb"):
+        result = afterword("grade", f"/dev/fd/{reading}", "--rubric", rubric, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["grade_step"]) == (0, 1)

@@ -1,14 +1,19 @@
 """Traced programs, the client and `afterword import`, against the real server."""
 
+import gzip
 import json
+import random
 
+import httpx
 import pytest
 
 from afterword.client import Client
 from afterword.formats.conversations import to_conversation
+from afterword.formats.conversations.traces import protobuf_spans, trace_conversation
 from tests.formats.conversations.live import PROGRAMS, STORY, run_program, story
 from tests.formats.conversations.samples import FLAGGED
 from tests.formats.conversations.spans import chat, export
+from tests.support.http import LoopbackServer, Response
 from tests.support.judge import ScriptedJudge
 from tests.support.samples import RUBRIC
 from tests.support.server import Server
@@ -31,18 +36,34 @@ def environment(server, monkeypatch):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_traced_program_is_graded_with_only_environment_variables(server, program):
-    done = run_program(
-        program,
-        server.url,
-        OTEL_EXPORTER_OTLP_HEADERS=f"Authorization=Bearer%20{server.key}",
-        OTEL_EXPORTER_OTLP_COMPRESSION="gzip" if program == PROGRAMS[0] else "none",
-        OTEL_SERVICE_NAME=program,
-    )
+    def relay(request):
+        """Keeps a copy of the spans, since a program takes seconds to run."""
+        reply = httpx.post(server.url + request.path, content=request.body, headers=dict(request.headers))
+        return Response(reply.content, reply.status_code, {"Content-Type": reply.headers["Content-Type"]})
+
+    packed = program == PROGRAMS[0]
+    with LoopbackServer(relay) as collector:
+        done = run_program(
+            program,
+            collector.url,
+            OTEL_EXPORTER_OTLP_HEADERS=f"Authorization=Bearer%20{server.key}",
+            OTEL_EXPORTER_OTLP_COMPRESSION="gzip" if packed else "none",
+            OTEL_SERVICE_NAME=program,
+        )
     assert "export" not in done.stderr
     [evaluation] = server.graded(program, 1)
     assert (evaluation["grade_step"], evaluation["tool_failures"][0]["tool"]) == (1, "find_order")
     stored = server.api.get(f"/agents/{program}/conversations/{evaluation['interaction_id']}").json()
-    assert story(to_conversation(stored)) == STORY
+    conversation = to_conversation(stored)
+    assert story(conversation) == STORY
+    assert {m.name for m in conversation.messages if m.role == "assistant"} == {"support"}
+
+    bodies = (gzip.decompress(request.body) if packed else request.body for request in collector.requests)
+    twice = [span for body in bodies for span in protobuf_spans(body)] * 2
+    for seed in range(20):
+        random.Random(seed).shuffle(twice)
+        traced = trace_conversation(conversation.id, twice)
+        assert (traced.conversation.messages, traced.problem) == (conversation.messages, None)
 
 
 def test_the_client_records_and_reads(server):

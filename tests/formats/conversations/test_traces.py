@@ -1,33 +1,13 @@
 import json
-import random
 
 import pytest
 
-from afterword.formats.conversations.traces import Span, protobuf_spans, trace_conversation
-from tests.formats.conversations.live import PROGRAMS, STORY, run_program, story
 from tests.formats.conversations.reading import lines, only, read
 from tests.formats.conversations.spans import chat, export, span, tool
-from tests.support.http import LoopbackServer, Response
 
 
 def said(*spans):
     return [line.replace("assistant: ", "a:").replace("user: ", "u:") for line in lines(only(export(*spans)))]
-
-
-@pytest.mark.parametrize("program", PROGRAMS)
-def test_a_real_programs_spans_give_its_conversation_in_any_order_and_twice(program):
-    with LoopbackServer(lambda _: Response()) as collector:
-        run_program(program, collector.url)
-    spans = [span for request in collector.requests for span in protobuf_spans(request.body)]
-    (key,) = {span.conversation_id for span in spans}
-    traced = trace_conversation(key, spans)
-    assert (story(traced.conversation), traced.problem) == (STORY, None)
-    assert {m.name for m in traced.conversation.messages if m.role == "assistant"} == {"support"}
-
-    stored = [Span.model_validate_json(span.model_dump_json()) for span in spans] * 2
-    for seed in range(20):
-        random.Random(seed).shuffle(stored)
-        assert trace_conversation(key, stored) == traced
 
 
 @pytest.mark.parametrize(
