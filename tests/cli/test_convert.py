@@ -59,8 +59,8 @@ def test_grade_reads_a_pipe(afterword, judge, tmp_path):
         "criteria: [{name: Polite, prompt: The agent is polite.}]"
     )
     reading, writing = os.pipe()
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         pipe.write(gzip.compress(json.dumps(FLAGGED["bedrock"]).encode()))
-    with open(reading, "rb"):
+    with os.fdopen(reading, "rb"):
         result = afterword("grade", f"/dev/fd/{reading}", "--rubric", rubric, "--json")
     assert (result.exit_code, json.loads(result.stdout)["grade_step"]) == (0, 1)

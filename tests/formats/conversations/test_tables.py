@@ -198,3 +198,7 @@ def test_attachments_private_notes_and_tools_flags_survive():
         "assistant: [private note, not shown to the user] Looks like fraud",
         "assistant: Here is the form\n[file]",
     ]
+
+
+def test_a_table_with_only_a_header_says_that_it_is_empty():
+    assert "holds no conversation" in str(read(CLEAN.splitlines()[0])[1][0])

@@ -72,11 +72,14 @@ def _ids(sheet: Sheet) -> list[str | None]:
     """
     cells = (sheet.cell(row, sheet.columns["conversation"]) for row in sheet.rows)
     stated = ["" if cell.lower() in _NO_ID else _WHOLE_NUMBER.sub(r"\1", cell) for cell in cells]
-    above = list(accumulate(stated, lambda last, name: name or last))
-    below = list(accumulate(reversed(stated), lambda last, name: name or last))[::-1]
+    above, below = _filled(stated), _filled(stated[::-1])[::-1]
     blanks = sum(not name and bool(sheet.text(row)) for row, name in zip(sheet.rows, stated, strict=True))
     repeats = sum(map(bool, stated)) - len(set(stated) - {""})
     return [up if up == down or repeats < blanks else None for up, down in zip(above, below, strict=True)]
+
+
+def _filled(names: list[str]) -> list[str]:
+    return list(accumulate(names, lambda last, name: name or last))
 
 
 def _sheets(data: bytes, mapping: TableMapping) -> list[Sheet]:

@@ -103,7 +103,9 @@ class Sheet:
             found.sort(key=lambda index: -self._understood(index))
         if field == "conversation":  # A bare `id` that never repeats numbers the messages.
             found = [i for i in found if self.keys[i] != "id" or self._repeats(i)]
-            found = [i for i in dict.fromkeys(found) if any(self.cell(row, i) for row in self.rows)]
+            found = [
+                i for i in dict.fromkeys(found) if not self.rows or any(self.cell(r, i) for r in self.rows)
+            ]
             if len(found) > 1 and self.keys[found[0]] in THREADS:  # `Case` beside `ID` may be a topic.
                 return None
         return next(iter(found), None)
