@@ -115,3 +115,24 @@ def test_a_task_that_is_still_working_is_awaited(monkeypatch):
         assert (
             play(golden([user("Go"), exactly("Done")]), {"kind": "a2a", "url": server.url}).outcome == "PASS"
         )
+
+
+def test_a_call_that_the_history_repeats_with_its_keys_in_another_order_is_one_call():
+    marks = [("adk_type", "function_call"), ("adk_is_long_running", True)]
+
+    def task(state, marks, *artifacts):
+        part = {"data": {"id": "1", "name": "find"}, "metadata": dict(marks)}
+        history = [{"messageId": "m", "role": "ROLE_AGENT", "parts": [part]}]
+        fields = {"id": "t", "status": {"state": state}, "history": history, "artifacts": artifacts}
+        return Response({"result": {"task": fields}})
+
+    replies = [
+        Response(status=404),
+        task("TASK_STATE_INPUT_REQUIRED", marks),
+        task("TASK_STATE_COMPLETED", marks[::-1], {"artifactId": "a", "parts": [{"text": "Found"}]}),
+    ]
+    with LoopbackServer(lambda _: replies.pop(0)) as server:
+        replay = play(
+            golden([user("Look"), calls("find"), says("Found")]), {"kind": "a2a", "url": server.url}
+        )
+    assert outcomes(replay) == ["PASS"]

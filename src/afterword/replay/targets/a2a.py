@@ -1,6 +1,7 @@
 """An A2A agent over JSON-RPC, in version 1.0 or 0.3."""
 
 import asyncio
+import json
 import uuid
 from typing import Any
 
@@ -112,7 +113,8 @@ class _Session(Session):
         own = [message for message in messages if message.get("role") in ("ROLE_AGENT", "agent")]
         news = []
         for item in [*own, *task.get("artifacts", [])]:
-            key = to_text([task["id"], item.get("messageId") or item.get("artifactId"), item["parts"]])
+            identity = [task["id"], item.get("messageId") or item.get("artifactId"), item["parts"]]
+            key = json.dumps(identity, sort_keys=True)  # Protobuf writes a copy's keys in any order.
             if key not in self._seen:
                 self._seen.add(key)
                 news.append(item["parts"])
