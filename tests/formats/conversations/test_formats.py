@@ -4,8 +4,15 @@ from datetime import UTC, datetime
 
 import pytest
 from google.genai import types
-from pydantic_ai import Agent, ModelRetry
-from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai import Agent, BinaryContent, ModelRetry
+from pydantic_ai.messages import (
+    ModelMessagesTypeAdapter,
+    ModelRequest,
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+)
 from pydantic_ai.models.function import FunctionModel
 
 from afterword.core.errors import InputError, TooLargeError
@@ -299,3 +306,8 @@ def test_data_that_only_looks_like_a_providers_is_left_alone():
         f"crm gave: {json.dumps(calls)}"
     ]
     assert len(only({"messages": [HELLO, ANSWER], "response": {"stars": 5}}).messages) == 2
+
+
+def test_an_image_that_a_pydantic_ai_tool_returned_leaves_a_marker():
+    part = ToolReturnPart("draw", BinaryContent(b"\xff" * 30, media_type="image/png"))
+    assert lines(only(ModelMessagesTypeAdapter.dump_json([ModelRequest([part])]))) == ["draw gave: [image]"]

@@ -33,7 +33,8 @@ def _message(part: dict[str, Any]) -> dict[str, Any] | None:
         return {"role": "assistant", "tool_calls": [{"id": call_id, "name": name, "args": part.get("args")}]}
     if name and kind.endswith(("tool-return", "retry-prompt")):
         failed = kind == "retry-prompt" or part.get("outcome") in ("failed", "retried") or None
-        return {"role": "tool", "name": name, "tool_call_id": call_id, "content": content, "is_error": failed}
+        output = [_returned(item) for item in content] if isinstance(content, list) else _returned(content)
+        return {"role": "tool", "name": name, "tool_call_id": call_id, "content": output, "is_error": failed}
     if kind.startswith("retry-"):  # The framework, not the user, asks for another answer.
         return {"role": "system", "content": str(content)}
     if kind in _ROLES:
@@ -47,3 +48,10 @@ def _message(part: dict[str, Any]) -> dict[str, Any] | None:
 
 def _item(item: Any) -> str:
     return marker(item.get("media_type") or item.get("kind")) if isinstance(item, dict) else str(item)
+
+
+def _returned(value: Any) -> Any:
+    match value:
+        case {"kind": "binary", "media_type": kind}:
+            return marker(kind)
+    return value
