@@ -216,3 +216,14 @@ def test_calls_that_share_an_id_each_get_one_result():
         *(tool(2, "x", error="No"), tool(3, "x")),
         chat(4, "u:Hi|call:x|call:x|result:x|result:x", "a:Sorry"),
     ) == ["u:Hi", "a:<find><find>", "find failed: Nothing", "find gave: Nothing", "a:Sorry"]
+
+
+def test_a_call_that_was_approved_in_a_later_trace_stands_once_in_a_long_conversation():
+    later = [chat(n, f"u:{n}", f"call:{n}", trace=n) for n in range(3, 60)]
+    approved = tool(2, "x", error="No", trace=2), span(99, {"session.id": "c"}, trace=2)
+    assert said(chat(1, "u:Hi", "call:x"), *approved, *later)[:4] == [
+        "u:Hi",
+        "a:<find>",
+        "find failed: No",
+        "u:3",
+    ]

@@ -18,9 +18,11 @@ def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> l
     """Takes runs in the order of their start."""
     results = _results(entries)
     unclaimed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    made_in: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # Traces, by a call's name and id.
     for index, entry in enumerate(entries):
         for call in entry.message.tool_calls:
             unclaimed[entry.trace_id, call.function.name].append(index)
+            made_in[call.function.name, call.id].append(entry.trace_id)
     times = list(accumulate((entry.at for entry in entries), max))
     before: defaultdict[int, list[Entry]] = defaultdict(list)
 
@@ -28,7 +30,8 @@ def with_tool_runs(entries: list[Entry], runs: Iterable[tuple[Span, Tool]]) -> l
         failed = span.failed or None
         called = _claim(unclaimed[span.trace_id, tool.name], entries, span, tool)
         if called is None and tool.call_id:  # Approved or resumed in a later trace.
-            waiting = [calls for (_, name), calls in unclaimed.items() if name == tool.name][-_PARALLEL:]
+            traces = made_in[tool.name, tool.call_id] or made_in[tool.name, ""]
+            waiting = [unclaimed[trace_id, tool.name] for trace_id in traces[-_PARALLEL:]]
             called = next(
                 (i for calls in waiting[::-1] if (i := _claim(calls, entries, span, tool)) is not None), None
             )
