@@ -118,6 +118,10 @@ def test_the_judges_own_calls_are_not_ingested(send, shop, work, judge):
     send(span(1, attributes))
     assert not StoredSpan.objects.exists()
 
+    pasted = {"role": "user", "content": judge.requests[0].json["messages"][0]["content"]}
+    send(span(2, attributes | {"gen_ai.input.messages": [pasted]}))
+    assert StoredSpan.objects.exists()
+
 
 def test_pages_name_the_switch_when_content_is_missing(send, after, admin):
     send(span(1, {"gen_ai.operation.name": "chat"}), library="pydantic-ai")

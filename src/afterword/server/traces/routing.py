@@ -40,7 +40,7 @@ def _agent_id(service: str | None) -> str:
 
 def is_judge_call(span: Span) -> bool:
     """Afterword traces none of its own calls, but a gateway in front of the judge may, and send them here."""
-    return any(message.content.lstrip().startswith(_openings()) for message in span.inputs[:2])
+    return any(m.role == "system" and m.content.lstrip().startswith(_openings()) for m in span.inputs[:1])
 
 
 @cache
