@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import IO, Any
 
 from afterword.core.conversation import Conversation, Message
@@ -79,7 +78,8 @@ def _ids(sheet: Sheet) -> list[str | None]:
 
 
 def _filled(names: list[str]) -> list[str]:
-    return list(accumulate(names, lambda last, name: name or last))
+    last = ""
+    return [last := name or last for name in names]
 
 
 def _sheets(data: bytes, mapping: TableMapping) -> list[Sheet]:
