@@ -23,7 +23,7 @@ def run_import(afterword, monkeypatch):
 
 
 def ingest_only(request):
-    if request.path.endswith("?hold=true"):
+    if "?hold=true" in request.path:
         receipts = [{"id": sent["id"], "state": "skipped"} for sent in request.json["conversations"]]
         return Response({"conversations": receipts}, 202)
     return Response({"error": {"message": "This route needs the scope admin."}}, 403)

@@ -114,3 +114,12 @@ def test_spans_that_were_acknowledged_survive_a_kill(server):
     server.kill()
     server.start()
     assert [evaluation["grade"] for evaluation in server.graded("killed", 1)] == ["pass"]
+
+
+def test_a_second_import_does_not_overwrite_another_conversation_with_the_same_id(server, afterword):
+    server.add_agent("tickets", RUBRIC)
+    for text in ("March's ticket", "April's ticket"):
+        line = json.dumps({"id": "1", "messages": [{"role": "user", "content": text}]})
+        result = afterword("import", "-", "--agent", "tickets", input=line)
+    assert (result.exit_code, "id of a different conversation" in result.stderr) == (2, True)
+    assert "March" in server.api.get("/agents/tickets/conversations/1").text

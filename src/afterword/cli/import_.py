@@ -46,9 +46,10 @@ def import_(
             with inputs.Inputs(files, mapping, twice=True, distinct=True) as source:
                 if not (count := sum(1 for _ in source.checked())):
                     console.fail("No conversation was imported.", Exit.BAD_INPUT)
-                states = _send(client, source.again(), count)
+                states, refused = _send(client, source.again(), count)
+        count, bad = count - refused, source.bad + refused
         say = (console.err if as_json else console.out).print
-        say(f"Imported {_some(len(states))}." + (f" Bad records: {source.bad:,}." if source.bad else ""))
+        say(f"Imported {_some(len(states))}." + (f" Bad records: {bad:,}." if bad else ""))
         if count > len(states):
             say(f"Records that repeated an id or a conversation: {count - len(states):,}. The last was kept.")
         ungraded = [name for name, state in states.items() if state in _UNGRADED]
@@ -58,20 +59,26 @@ def import_(
             error, Exit.NO_RESULT if error.is_outage or error.status in (402, 500) else Exit.BAD_INPUT
         )
     if as_json:
-        totals = {"imported": len(states), "bad": source.bad, "credit_cost": credits, "queued": queued}
+        totals = {"imported": len(states), "bad": bad, "credit_cost": credits, "queued": queued}
         console.print_line(json.dumps(totals))
-    if source.bad:
+    if bad:
         raise typer.Exit(Exit.BAD_INPUT)
 
 
-def _send(client: Client, conversations: Iterable[Conversation], count: int) -> dict[str, str]:
+def _send(client: Client, conversations: Iterable[Conversation], count: int) -> tuple[dict[str, str], int]:
+    """Returns each stored conversation's state, and how many the server refused."""
     states: dict[str, str] = {}
+    refused = 0
     with console.progress_bar() as bar:
         task = bar.add_task("Importing", total=count)
         for batch in _batches(conversations):
-            states |= {row["id"]: row["state"] for row in _patiently(partial(client.send, batch, hold=True))}
+            reply = _patiently(partial(client.send, batch, hold="true", keep_others="true"))
+            states |= {row["id"]: row["state"] for row in reply["conversations"]}
+            for reason in reply.get("refused", []):
+                console.complain(reason)
+                refused += 1
             bar.advance(task, len(batch))
-    return states
+    return states, refused
 
 
 def _batches(conversations: Iterable[Conversation]) -> Iterator[list[bytes]]:

@@ -41,13 +41,12 @@ class Connection:
         self.agent = agent
         self._url, self._api_key = url, api_key
 
-    def send(self, conversations: Sequence[bytes], hold: bool = False) -> list[dict[str, str]]:
-        """Sends conversations, each as JSON, at once. Returns the `id` and `state` of each."""
+    def send(self, conversations: Sequence[bytes], **options: str) -> dict[str, Any]:
+        """Sends conversations, each as JSON, at once. Returns the server's reply."""
         body = b'{"conversations":[' + b",".join(conversations) + b"]}"
-        params = {"hold": "true"} if hold else {}
-        match self.request("POST", "conversations", content=body, params=params):
-            case {"conversations": list(receipts)}:
-                return receipts
+        match self.request("POST", "conversations", content=body, params=options):
+            case {"conversations": list()} as reply:
+                return dict(reply)
         raise ServerError(f"{self._server[0]} answered, but not as Afterword does.", 404)
 
     def request(self, method: str, route: str, **options: Any) -> Any:

@@ -12,6 +12,7 @@ from afterword.server.accounts.key_auth import KeyAuth
 from afterword.server.accounts.models import Scope
 from afterword.server.agents.services import find_agent
 from afterword.server.conversations import services
+from afterword.server.conversations.clashes import without_clashes
 from afterword.server.conversations.models import Conversation
 from afterword.server.web.api import documented_body, json_body, json_object
 
@@ -36,6 +37,7 @@ class Receipt(BaseModel):
 
 class Receipts(BaseModel):
     conversations: list[Receipt]
+    refused: list[str] = Field(default=[], description="With `keep_others`, why some were not stored.")
 
     @classmethod
     def of(cls, rows: list[Conversation]) -> "Receipts":
@@ -53,21 +55,29 @@ def _states(rows: list[Conversation]) -> dict[int, str]:
 @router.post(
     "/agents/{agent_id}/conversations",
     response={202: Receipts},
+    exclude_defaults=True,
     auth=KeyAuth(Scope.INGEST),
     openapi_extra=documented_body({"id": "c-1", "messages": _MESSAGES}),
 )
-def send_conversations(request: HttpRequest, agent_id: str, hold: bool = False) -> Status[Receipts]:
+def send_conversations(
+    request: HttpRequest, agent_id: str, hold: bool = False, keep_others: bool = False
+) -> Status[Receipts]:
     """Takes a conversation, or `{conversations: [...]}` with up to 1,000, and answers once all are on disk.
 
     The same id again replaces the messages. With `hold`, they are stored and not evaluated until asked for.
+    With `keep_others`, one that would replace a different conversation is refused.
     """
-    agent = find_agent(agent_id)
-    return Status(202, Receipts.of(services.store(agent, conversations_in(json_body(request)), hold)))
+    agent, conversations = find_agent(agent_id), conversations_in(json_body(request))
+    conversations, clashes = without_clashes(agent, conversations) if keep_others else (conversations, [])
+    receipts = Receipts.of(services.store(agent, conversations, hold))
+    receipts.refused = list(map(str, clashes))
+    return Status(202, receipts)
 
 
 @router.post(
     "/agents/{agent_id}/conversations/{path:conversation_id}/messages",
     response={202: Receipts},
+    exclude_defaults=True,
     auth=KeyAuth(Scope.INGEST),
     openapi_extra=documented_body({"messages": _MESSAGES, "status": "completed"}),
 )

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError, Problem
-from afterword.formats.conversations import IdGuard, MappingNeededError, Question
+from afterword.formats.conversations import MappingNeededError, Question
 from afterword.server.agents.models import Agent
-from afterword.server.conversations.models import Conversation as Stored
+from afterword.server.conversations.clashes import without_clashes
 from afterword.server.conversations.services import store
 from afterword.server.evaluations.models import Standing, State
 
@@ -47,14 +47,9 @@ def store_upload(agent: Agent, records: Iterable[Conversation | InputError]) -> 
 
 
 def _unclashing(agent: Agent, conversations: list[Conversation], upload: Upload) -> list[Conversation]:
-    guard, kept = IdGuard(), []
-    for row in Stored.objects.filter(agent=agent, external_id__in=[c.id for c in conversations if c.id]):
-        guard.remember(row.external_id, row.messages())
-    for checked in map(guard.checked, conversations):
-        if isinstance(checked, InputError):
-            upload.refuse(checked)
-        else:
-            kept.append(checked)
+    kept, clashes = without_clashes(agent, conversations)
+    for clash in clashes:
+        upload.refuse(clash)
     return kept
 
 

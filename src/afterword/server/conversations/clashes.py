@@ -1,0 +1,20 @@
+"""A file's conversation must not replace a different one that happens to have its id."""
+
+from collections.abc import Sequence
+
+from afterword.core import conversation as core
+from afterword.core.errors import InputError
+from afterword.formats.conversations import IdGuard
+from afterword.server.agents.models import Agent
+from afterword.server.conversations.models import Conversation
+
+
+def without_clashes(
+    agent: Agent, conversations: Sequence[core.Conversation]
+) -> tuple[list[core.Conversation], list[InputError]]:
+    guard, ids = IdGuard(), [conversation.id for conversation in conversations if conversation.id]
+    for row in Conversation.objects.filter(agent=agent, external_id__in=ids):
+        guard.remember(row.external_id, row.messages())
+    checked = list(map(guard.checked, conversations))
+    kept = [found for found in checked if isinstance(found, core.Conversation)]
+    return kept, [found for found in checked if isinstance(found, InputError)]
