@@ -8,6 +8,7 @@ from django.test import Client
 from google.rpc.status_pb2 import Status
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 
+from afterword.formats.conversations import conversations_in
 from afterword.server.accounts.models import Scope
 from afterword.server.agents.models import Agent
 from afterword.server.conversations.models import Chunk, Conversation
@@ -202,3 +203,15 @@ def test_only_a_key_that_may_ingest_is_admitted(api_with, admin):
         assert client.post("/v1/traces", body, "application/json").status_code == 401
     assert post(api_with(Scope.READ), body.encode()).status_code == 403
     assert not StoredSpan.objects.exists()
+
+
+@pytest.mark.parametrize("root_first", [True, False])
+def test_an_incognito_root_hides_every_conversation_below_it(send, after, shop, root_first):
+    root = [span(1, {"afterword.incognito": "true"})]
+    calls = [chat(n, "u:Private", "a:Yes", conversation=str(n), parent=1) for n in (2, 3)]
+    for spans in (root, calls) if root_first else (calls, root):
+        send(*spans)
+    after()
+    assert [shop.evaluation(id)["error_code"] for id in "23"] == ["incognito"] * 2
+    assert set(StoredSpan.objects.values_list("data", flat=True)) == {""}
+    assert [found.incognito for found in conversations_in(export(*root, *calls))] == [True, True]

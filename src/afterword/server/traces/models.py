@@ -32,6 +32,7 @@ class StoredSpan(models.Model):
     conversation_id = models.CharField(max_length=200, blank=True)  # As the span itself says.
     kind = models.CharField(max_length=10)
     start = models.BigIntegerField()
+    incognito = models.BooleanField(default=False)  # As the span itself says.
     size = models.IntegerField(default=0)
     data = models.TextField(blank=True)  # The `Span`, as JSON; nothing, for an incognito conversation.
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from afterword.formats.conversations.traces import Span, conversation_keys
+from afterword.formats.conversations.traces.grouping import hidden_keys
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
 from afterword.server.conversations.models import Conversation
@@ -47,20 +48,22 @@ def _store(agent: Agent, traces: dict[str, dict[str, Span]]) -> None:
 
     # A late span can name the conversation of those that came before it, which then move.
     joining: list[tuple[StoredSpan, str]] = []
-    private, telling = set(), set()
+    private: set[str] = set()
+    telling = set()
     for trace_id, new in traces.items():
         members = rows[trace_id] + [_row(span) for span in new.values()]
         keys = conversation_keys(trace_id, members)
+        private |= hidden_keys(keys, members)
         for row in members:
             key = keys[row.span_id]
             if not row.pk or row.thread.key != key:
                 joining.append((row, key))
-                if row.thread.incognito if row.pk else new[row.span_id].incognito:
+                if row.pk and row.thread.incognito:
                     private.add(key)
                 if row.kind != "other":
                     telling.add(key)
     left = {row.thread.key: row.thread for row, _ in joining if row.pk}
-    threads = left | _threads(agent, {key for _, key in joining})
+    threads = left | _threads(agent, {key for _, key in joining} | private)
     hidden = Conversation.objects.filter(agent=agent, external_id__in=threads, incognito=True)
     private |= {
         *hidden.values_list("external_id", flat=True),
@@ -88,7 +91,7 @@ def _store(agent: Agent, traces: dict[str, dict[str, Span]]) -> None:
 
 
 def _row(span: Span) -> StoredSpan:
-    link = span.model_dump(include={"trace_id", "span_id", "parent_id", "kind", "start"})
+    link = span.model_dump(include={"trace_id", "span_id", "parent_id", "kind", "start", "incognito"})
     return StoredSpan(**link, conversation_id=span.conversation_id or "")
 
 

@@ -19,6 +19,8 @@ class Link(Protocol):
     def kind(self) -> str: ...
     @property
     def start(self) -> int: ...
+    @property
+    def incognito(self) -> bool: ...
 
 
 L = TypeVar("L", bound=Link)
@@ -59,6 +61,15 @@ def conversation_keys(trace_id: str, spans: Sequence[Link]) -> dict[str, str]:
             latest = bisect.bisect(starts, span.start, key=lambda pair: pair[0]) - 1
             keys[span.span_id] = starts[max(latest, 0)][1]
     return keys
+
+
+def hidden_keys(keys: dict[str, str], spans: Sequence[Link]) -> set[str]:
+    """The conversations that an incognito span belongs to or lies above, as a root above several does."""
+    hidden = set()
+    for span, parent in top_down(spans):
+        if span.incognito or (parent and parent.span_id in hidden):
+            hidden.add(span.span_id)
+    return {keys[span_id] for span_id in hidden}
 
 
 def top_down(spans: Sequence[L]) -> Iterator[tuple[L, L | None]]:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError
 from afterword.formats.conversations.traces.conversation import trace_conversation
-from afterword.formats.conversations.traces.grouping import conversation_keys
+from afterword.formats.conversations.traces.grouping import conversation_keys, hidden_keys
 from afterword.formats.conversations.traces.span import Span
 
 _SCHEMA = """
-CREATE TABLE spans (trace_id, span_id, parent_id, conversation_id, kind, start, data,
+CREATE TABLE spans (trace_id, span_id, parent_id, conversation_id, kind, start, incognito, data,
                     UNIQUE (trace_id, span_id));
-CREATE TABLE members (key, span);
+CREATE TABLE members (key, span, hidden);
 CREATE INDEX members_by_key ON members (key, span);
 """
 
@@ -26,6 +26,7 @@ class _Row(NamedTuple):
     conversation_id: str | None
     kind: str
     start: int
+    incognito: bool
     number: int
 
 
@@ -41,15 +42,21 @@ class Spool:
     def add(self, span: Span) -> None:
         link = (span.trace_id, span.span_id, span.parent_id, span.conversation_id, span.kind, span.start)
         data = span.model_dump_json(exclude_defaults=True)
-        self._db.execute("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?)", (*link, data))
+        self._db.execute(
+            "INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*link, span.incognito, data)
+        )
 
     def conversations(self) -> Iterator[Conversation | InputError]:
         self._group()
-        for (key,) in self._db.execute("SELECT key FROM members GROUP BY key ORDER BY min(span)"):
+        for key, hidden in self._db.execute(
+            "SELECT key, max(hidden) FROM members GROUP BY key ORDER BY min(span)"
+        ):
             rows = self._db.execute(
                 "SELECT data FROM members JOIN spans ON spans.rowid = span WHERE key = ?", [key]
             )
             spans = [Span.model_validate_json(data) for (data,) in rows]
+            if hidden:
+                spans = [span.model_copy(update={"incognito": True}) for span in spans]
             try:
                 traced = trace_conversation(key, spans)
             except InputError as error:
@@ -62,12 +69,12 @@ class Spool:
 
     def _group(self) -> None:
         rows = self._db.execute(
-            "SELECT trace_id, span_id, parent_id, conversation_id, kind, start, rowid FROM spans"
+            "SELECT trace_id, span_id, parent_id, conversation_id, kind, start, incognito, rowid FROM spans"
             " ORDER BY trace_id"
         )
         for trace_id, group in groupby(map(_Row._make, rows), lambda row: row.trace_id):
             trace = list(group)
             keys = conversation_keys(trace_id, trace)
-            self._db.executemany(
-                "INSERT INTO members VALUES (?, ?)", ((keys[r.span_id], r.number) for r in trace)
-            )
+            hidden = hidden_keys(keys, trace)
+            members = ((keys[r.span_id], r.number, keys[r.span_id] in hidden) for r in trace)
+            self._db.executemany("INSERT INTO members VALUES (?, ?, ?)", members)
