@@ -84,6 +84,8 @@ def _is_error_object(fields: dict[str, Any]) -> bool:
         explained = has_error or bool(fields.keys() & _EXPLANATIONS)
         return not data or (first in _ENVELOPE and len(data) == 1 and explained)
     if flags or has_error or "error" in (status, fields.get("type")):
+        if status == "error" and has_message and "id" not in fields and len(data) <= 2:
+            return True
         leads = first in {*_FLAGS, *_ERRORS} or (first in ("status", "type") and (has_error or has_message))
         return leads or len(data) <= (1 if "status" in fields else 2)
     if any(fields.get(key) not in (None, 0, "0") for key in _EXIT_STATUSES):

@@ -30,7 +30,8 @@ _IN_WORDS = re.compile(
       (?:\ ?[:!]|\ -\ |\.?\Z)
     | error\ (?:while|when|during|occurred|in\ tool)\b
     | error\ (?:in\ \w+_\w+|(?:response\ )?from\ .{{1,40}}):
-    | error\ (?:execut|call|runn|invok|fetch|gett|retriev|read|writ|send|connect|pars|creat|updat|delet)ing
+    | error\ (?:execut|call|runn|invok|fetch|gett|retriev|read|writ|send|connect|pars|creat|updat|delet
+         |load|process|search|sav|open|query)ing
       \b(?!\ (?:is|are|in)\b)
     | error\ (?!handling|logging|tracking|tracing|reporting|monitoring|alerting|meaning)\w+ing\ .{{1,80}}:
     | an\ (?:\w+\ )?error\ (?:has\ )?occurred
@@ -40,7 +41,8 @@ _IN_WORDS = re.compile(
     | (?:request\ timed\ out|connection\ (?:refused|timed\ out)|(?:permission|access)\ denied
          |rate\ limit\ exceeded|tool\ not\ found|unknown\ tool)(?::|\.?\Z)
     | <(?:tool_use_)?error> | \[error\]
-    | (?:HTTP(?:/[\d.]+)?\ )?[45]\d\d:?\ (?:client\ error|server\ error|{_HTTP_PHRASES})(?!\ (?!for\ )[a-z])
+    | (?:(?:HTTP(?:/[\d.]+)?|error)\ )?[45]\d\d:?
+      \ (?:client\ error|server\ error|{_HTTP_PHRASES})(?!\ (?!for\ )[a-z])
     | (?:client|server)\ error\ '[45]\d\d | HTTP\ [45]\d\d(?::|\Z)
     """,
     re.VERBOSE | re.IGNORECASE,
