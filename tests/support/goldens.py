@@ -6,7 +6,8 @@ import uuid
 
 from afterword.core.golden import Golden
 from afterword.judge.lazy import LazyJudge
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
 from afterword.replay import RunOptions, TargetSettings, open_target, replay_golden
 from afterword.replay.targets.python import PythonTarget
 from afterword.settings import load_settings

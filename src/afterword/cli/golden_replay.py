@@ -10,7 +10,8 @@ from afterword.core.errors import InputError, parse
 from afterword.core.golden import Golden
 from afterword.core.golden.result import GoldenResult
 from afterword.judge.lazy import LazyJudge
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
 from afterword.replay import RunOptions, Target, TargetSettings, open_target, replay_all
 from afterword.replay.targets.python import PythonSettings, PythonTarget, load_function
 from afterword.settings import load_settings

@@ -20,7 +20,8 @@ from afterword.core.rubric import Rubric
 from afterword.formats.rubric import MAX_RUBRIC_BYTES, read_rubric
 from afterword.judge.base import JudgeSetupError
 from afterword.judge.batch import evaluate_all
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
 from afterword.settings import load_settings
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import uuid
-from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 from datetime import UTC, datetime
 
@@ -10,13 +9,14 @@ from afterword.core.conversation import Conversation
 from afterword.core.evaluation import Evaluation, Result, judged, reason_to_skip, unjudged
 from afterword.core.rubric import Rubric
 from afterword.judge.base import Case, Judge, JudgeError, JudgeSetupError
+from afterword.judge.in_order import in_order
 from afterword.judge.retry import with_retries
 
 # How far to read past a slow conversation, in multiples of the judge's concurrency.
 _READ_AHEAD = 8
 
 
-async def evaluate_all(
+def evaluate_all(
     judge: Judge, conversations: Iterable[Conversation], rubric: Rubric, agent_description: str = ""
 ) -> AsyncGenerator[Evaluation]:
     """Judges many at once and yields in the order given. A `JudgeSetupError` ends the stream."""
@@ -44,15 +44,4 @@ async def evaluate_all(
             model_name=judge.name,
         )
 
-    running: deque[asyncio.Task[Evaluation]] = deque()
-    try:
-        for conversation in conversations:
-            running.append(asyncio.create_task(evaluate(conversation)))
-            if len(running) >= judge.concurrency * _READ_AHEAD:
-                yield await running.popleft()
-        while running:
-            yield await running.popleft()
-    finally:
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
+    return in_order(map(evaluate, conversations), judge.concurrency * _READ_AHEAD)

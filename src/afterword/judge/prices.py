@@ -6,7 +6,7 @@ from functools import cache
 from genai_prices import Usage, calc_price
 
 from afterword.core.rubric import Rubric
-from afterword.judge.models import JudgeSpec
+from afterword.judge.spec import JudgeSpec
 
 # Bounds what one evaluation can cost, however large the model's context.
 MAX_TRANSCRIPT_CHARACTERS = 400_000

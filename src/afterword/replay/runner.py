@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 
 from afterword.core.conversation import Conversation
@@ -11,6 +10,7 @@ from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay
 from afterword.core.matching import SlowPatternError
 from afterword.core.text import storable
 from afterword.judge.base import Judge, JudgeError
+from afterword.judge.in_order import in_order
 from afterword.replay.checks import check_conversation
 from afterword.replay.context import Context
 from afterword.replay.examiner import Examiner
@@ -23,7 +23,7 @@ from afterword.replay.targets.base import Target, TargetError
 _RUN_AHEAD = 8
 
 
-async def replay_all(
+def replay_all(
     goldens: Iterable[Golden], target: Target, judge: Judge, options: RunOptions
 ) -> AsyncGenerator[GoldenResult]:
     """Plays each golden `options.repeat` times, and yields in the order given."""
@@ -39,18 +39,7 @@ async def replay_all(
             display_name=golden.display_name, evaluation_id=golden.evaluation_id, replays=replays
         )
 
-    running: deque[asyncio.Task[GoldenResult]] = deque()
-    try:
-        for golden in goldens:
-            running.append(asyncio.create_task(result_of(golden)))
-            if len(running) >= options.concurrency * _RUN_AHEAD:
-                yield await running.popleft()
-        while running:
-            yield await running.popleft()
-    finally:
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
+    return in_order(map(result_of, goldens), options.concurrency * _RUN_AHEAD)
 
 
 async def replay_golden(

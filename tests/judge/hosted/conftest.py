@@ -5,8 +5,9 @@ import pytest
 from afterword.core.conversation import Conversation
 from afterword.core.rubric import Rubric
 from afterword.judge.base import Case
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
 from afterword.judge.retry import with_retries
+from afterword.judge.spec import JudgeSpec
 from afterword.settings import load_settings
 from tests.support.samples import RUBRIC
 

@@ -9,8 +9,8 @@ from afterword.judge.base import Answer, Case, JudgeError, JudgeSetupError, Repl
 from afterword.judge.hosted.endpoint import ContextOverflowError, Endpoint
 from afterword.judge.hosted.questionnaire import Schema, questionnaire
 from afterword.judge.hosted.reply import read_json, read_verdict
-from afterword.judge.models import JudgeSpec
 from afterword.judge.prices import MAX_TRANSCRIPT_CHARACTERS
+from afterword.judge.spec import JudgeSpec
 from afterword.settings import Settings
 
 _CHARACTERS_A_TOKEN = 3

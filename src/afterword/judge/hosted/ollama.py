@@ -9,7 +9,7 @@ from afterword.judge.base import Answer, JudgeError, Usage
 from afterword.judge.hosted.endpoint import http_failure
 from afterword.judge.hosted.questionnaire import Schema
 from afterword.judge.hosted.reply import invalid_reply
-from afterword.judge.models import JudgeSpec
+from afterword.judge.spec import JudgeSpec
 from afterword.settings import Settings
 
 # One size for every request, since Ollama reloads the model whenever it changes.

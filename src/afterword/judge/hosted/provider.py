@@ -18,8 +18,8 @@ from afterword.judge.base import Answer, JudgeError, JudgeSetupError, Usage
 from afterword.judge.hosted.endpoint import ContextOverflowError, http_failure
 from afterword.judge.hosted.questionnaire import Schema
 from afterword.judge.hosted.reply import invalid_reply
-from afterword.judge.models import JudgeSpec
 from afterword.judge.prices import price
+from afterword.judge.spec import JudgeSpec
 from afterword.settings import Settings
 
 # What a request can do without, by the words in which servers reject it.

@@ -10,8 +10,8 @@ from django.db.models import F
 
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, Judge, JudgeError, JudgeSetupError, Reply, Usage, Value
-from afterword.judge.models import JudgeSpec
 from afterword.judge.prices import generous_price, price
+from afterword.judge.spec import JudgeSpec
 from afterword.server.conversations.models import encode
 from afterword.server.goldens import playing, runs
 from afterword.server.goldens.models import GoldenRun

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from afterword.judge.base import JudgeSetupError
-from afterword.judge.models import JudgeSpec
+from afterword.judge.spec import JudgeSpec
 from afterword.server.judges.models import JudgeConfig
 from afterword.server.web.environment import environment
 from afterword.server.web.secrets import UnreadableSecretError, decrypt, encrypt

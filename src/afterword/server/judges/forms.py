@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from afterword.judge.models import JudgeSpec
+from afterword.judge.spec import JudgeSpec
 from afterword.server.web.forms import address_field, secret_field
 
 _PROVIDERS = {

@@ -5,7 +5,8 @@ import logging
 import threading
 
 from afterword.judge.base import Judge, JudgeError, JudgeSetupError, Progress
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
 from afterword.server.web.environment import environment
 from afterword.server.worker.upkeep import report_activity
 

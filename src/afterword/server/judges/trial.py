@@ -5,7 +5,8 @@ import asyncio
 from afterword.core.conversation import Message
 from afterword.core.rubric import Criterion, Rubric
 from afterword.judge.base import Case
-from afterword.judge.models import JudgeSpec, open_judge
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
 from afterword.server.web.environment import environment
 
 _CASE = Case(

@@ -1,0 +1,29 @@
+"""A judge's name, and where and with which key to reach it."""
+
+from dataclasses import dataclass, field
+
+from afterword.settings import Settings
+
+
+@dataclass(frozen=True)
+class JudgeSpec:
+    name: str = "local"
+    url: str | None = None
+    key: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "JudgeSpec":
+        key = settings.judge_key.get_secret_value() if settings.judge_key else None
+        return cls(settings.judge, settings.judge_url, key)
+
+    @property
+    def provider(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def model(self) -> str:
+        return self.name.partition(":")[2]
+
+    @property
+    def is_embedded(self) -> bool:
+        return self.provider == "local"
