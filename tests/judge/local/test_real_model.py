@@ -111,7 +111,8 @@ def test_a_file_that_is_no_model_is_said_once(tmp_path):
 
 
 PROGRAM = """
-import asyncio, sys
+import asyncio, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 from pydantic import BaseModel
 from afterword.judge.local import LocalJudge
 
