@@ -88,7 +88,7 @@ def _database(settings: Settings) -> dict[str, Any]:
             raise InputError.at("AFTERWORD_DATABASE_URL", "should start with postgresql://")
         return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "afterword.server.sqlite",
         "NAME": settings.home / "afterword.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
