@@ -1,4 +1,4 @@
-"""A writer that finds SQLite busy sleeps and tries again, and so keeps losing to one that writes without pause.
+"""A writer that finds SQLite busy sleeps and tries again, and so keeps losing to one that never pauses.
 
 With a lock, the next thread is woken as the last one commits: a backfill starves no alert and no request.
 """
