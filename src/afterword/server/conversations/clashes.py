@@ -6,15 +6,17 @@ from afterword.core import conversation as core
 from afterword.core.errors import InputError
 from afterword.formats.conversations import IdGuard
 from afterword.server.agents.models import Agent
-from afterword.server.conversations.models import Conversation
+from afterword.server.conversations.models import Conversation, messages_of
 
 
 def without_clashes(
     agent: Agent, conversations: Sequence[core.Conversation]
 ) -> tuple[list[core.Conversation], list[InputError]]:
     guard, ids = IdGuard(), [conversation.id for conversation in conversations if conversation.id]
-    for row in Conversation.objects.filter(agent=agent, external_id__in=ids):
-        guard.remember(row.external_id, row.messages())
+    known = list(Conversation.objects.filter(agent=agent, external_id__in=ids))
+    stored = messages_of(known)
+    for row in known:
+        guard.remember(row.external_id, stored[row.pk])
     checked = list(map(guard.checked, conversations))
     kept = [found for found in checked if isinstance(found, core.Conversation)]
     return kept, [found for found in checked if isinstance(found, InputError)]

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.db import models
 from pydantic import TypeAdapter
 
@@ -27,9 +29,7 @@ class Conversation(models.Model):
         ]
 
     def messages(self) -> list[core.Message]:
-        return [
-            m for text in self.chunks.order_by("pk").values_list("messages", flat=True) for m in decode(text)
-        ]
+        return messages_of([self])[self.pk]
 
 
 class Chunk(models.Model):
@@ -46,5 +46,10 @@ def encode(messages: list[core.Message]) -> bytes:
     return _MESSAGES.dump_json(messages, exclude_defaults=True)
 
 
-def decode(text: str) -> list[core.Message]:
-    return _MESSAGES.validate_json(text)
+def messages_of(conversations: Sequence[Conversation]) -> dict[int, list[core.Message]]:
+    """By primary key, in one query."""
+    messages: dict[int, list[core.Message]] = {conversation.pk: [] for conversation in conversations}
+    chunks = Chunk.objects.filter(conversation__in=conversations).order_by("pk")
+    for pk, text in chunks.values_list("conversation", "messages"):
+        messages[pk] += _MESSAGES.validate_json(text)
+    return messages

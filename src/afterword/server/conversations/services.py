@@ -1,6 +1,5 @@
 """Storing and erasing conversations. Each call is one transaction, so nothing is ever half stored."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -14,7 +13,7 @@ from afterword.core.evaluation import ErrorCode, reason_to_skip
 from afterword.core.text import shorten
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
-from afterword.server.conversations.models import Chunk, Conversation, decode, encode
+from afterword.server.conversations.models import Chunk, Conversation, encode, messages_of
 
 # With `agent`, the `conversations` that changed, and `hold`: whether to wait until someone asks.
 conversations_stored = Signal()
@@ -44,15 +43,16 @@ def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool =
         lock(agent)
         known = Conversation.objects.select_for_update().filter(agent=agent, external_id__in=incoming)
         rows = {row.external_id: row for row in known.order_by("pk")}
-        stored = _stored_messages(list(rows.values()))
+        stored = messages_of(list(rows.values()))
         version, changed = agent.version.label, []
         for key, conversation in incoming.items():
             row = rows.setdefault(key, Conversation(agent=agent, external_id=key, agent_version=version))
             relabelled = _label(row, conversation)
-            if not row.pk or not _is_same(row, stored[row.pk], conversation):
+            replaced = not row.pk or not _is_same(row, stored[row.pk], conversation)
+            if replaced:
                 _replace(row, conversation, len(encoded[key]))
                 changed.append(row)
-            if row.pk and (relabelled or changed[-1:] == [row]):
+            if row.pk and (relabelled or replaced):
                 row.save()
         Chunk.objects.filter(conversation__in=[row.pk for row in changed if row.pk]).delete()
         Conversation.objects.bulk_create(row for row in changed if not row.pk)
@@ -105,15 +105,6 @@ def _check_limits(external_id: str, count: int, size: int) -> None:
         )
     if size > core.MAX_CONVERSATION_BYTES:
         raise TooLargeError(Problem(place, "would be larger than the limit of 20 MB"))
-
-
-def _stored_messages(rows: list[Conversation]) -> dict[int, list[core.Message]]:
-    messages: dict[int, list[core.Message]] = defaultdict(list)
-    for pk, text in (
-        Chunk.objects.filter(conversation__in=rows).order_by("pk").values_list("conversation", "messages")
-    ):
-        messages[pk] += decode(text)
-    return messages
 
 
 def _is_same(row: Conversation, stored: list[core.Message], new: core.Conversation) -> bool:
