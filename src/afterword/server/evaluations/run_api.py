@@ -59,8 +59,7 @@ class Backfill(BaseModel):
     url: str = Field(description="Its page, with its progress and a button to cancel.")
 
     @classmethod
-    def of(cls, batch: Batch) -> "Backfill":
-        cost = estimate(Filter(**batch.selection))
+    def of(cls, batch: Batch, cost: Estimate) -> "Backfill":
         return cls(
             id=batch.pk,
             conversations=cost.conversations,
@@ -107,7 +106,8 @@ def draft_backfill(request: HttpRequest, agent_id: str, wanted: BackfillRequest)
     for start in range(0, len(wanted.session_ids), IDS_A_QUERY):
         named = ours.filter(external_id__in=wanted.session_ids[start : start + IDS_A_QUERY])
         ids.extend(named.values_list("pk", flat=True))
-    return Reply(201, BackfillReply(backfill=Backfill.of(batches.draft(Filter(agent=agent_id, ids=ids)))))
+    batch = batches.draft(Filter(agent=agent_id, ids=ids))
+    return Reply(201, BackfillReply(backfill=Backfill.of(batch, estimate(Filter(**batch.selection)))))
 
 
 @router.post("/agents/{agent_id}/backfills/{int:backfill_id}/start", response={202: BackfillReply})
@@ -115,11 +115,11 @@ def start_backfill(request: HttpRequest, agent_id: str, backfill_id: int) -> Rep
     """Starting it again does nothing, so this is safe to retry. 402 without credits."""
     if not (batch := Batch.objects.filter(pk=backfill_id, selection__agent=agent_id).first()):
         raise Http404(f"The agent {agent_id} has no backfill with the id {backfill_id}.")
-    backfill = Backfill.of(batch)
+    cost = estimate(Filter(**batch.selection))
     if not batch.started_at:
-        _require_credits(estimate(Filter(**batch.selection)))
+        _require_credits(cost)
         batches.start(batch)
-    return Reply(202, BackfillReply(backfill=backfill))
+    return Reply(202, BackfillReply(backfill=Backfill.of(batch, cost)))
 
 
 def _require_credits(cost: Estimate) -> None:

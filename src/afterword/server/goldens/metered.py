@@ -62,9 +62,11 @@ class MeteredJudge:
     async def _paid(self, call: Callable[[Judge], Awaitable[Answer[Value]]], most: Price) -> Answer[Value]:
         spec = await in_database(catalogue.describe, self.name)
         async with _turn if catalogue.queue_of(spec) is jobs.Queue.EMBEDDED_JUDGE else nullcontext():
-            return await self._charged(call, most)
+            return await self._charged(call, lambda: most(spec))
 
-    async def _charged(self, call: Callable[[Judge], Awaitable[Answer[Value]]], most: Price) -> Answer[Value]:
+    async def _charged(
+        self, call: Callable[[Judge], Awaitable[Answer[Value]]], most: Callable[[], Decimal | None]
+    ) -> Answer[Value]:
         while (funds := await in_database(self._reserve, most)) is Funds.HELD_BY_OTHERS:  # noqa: ASYNC110
             await asyncio.sleep(_WAIT_FOR_CREDITS_SECONDS)
         if funds is Funds.EXHAUSTED:
@@ -79,10 +81,10 @@ class MeteredJudge:
         return answer
 
     @transaction.atomic
-    def _reserve(self, most: Price) -> Funds:
+    def _reserve(self, most: Callable[[], Decimal | None]) -> Funds:
         if not playing.is_wanted(self._ticket):
             raise UnwantedError
-        return credits.reserve(self._ticket, lambda: most(catalogue.describe(self.name)))
+        return credits.reserve(self._ticket, most)
 
     @transaction.atomic
     def _settle(self, usage: Usage | None) -> None:

@@ -11,7 +11,6 @@ from django.utils import timezone
 from afterword.core.evaluation import ErrorCode
 from afterword.core.grade import Grade
 from afterword.core.verdict import Sentiment
-from afterword.server.agents.models import Agent
 from afterword.server.evaluations.filters import Filter
 from afterword.server.evaluations.models import State
 from afterword.server.rubrics.versions import current_versions
@@ -53,9 +52,9 @@ class FilterForm(forms.Form):
         super().__init__(query)
         self.full_clean()
 
-    def offer_choices(self) -> None:
+    def offer_choices(self, agent_names: dict[str, str]) -> None:
         configs = [version.config for version in current_versions(self.cleaned_data.get("agent", ""))]
-        self._offer("agent", "All agents", dict(Agent.objects.values_list("id", "name")))
+        self._offer("agent", "All agents", agent_names)
         self._offer("tag", "Any tag", {tag.name: tag.name for config in configs for tag in config.tags})
         self._offer(
             "criterion", "Any failed criterion", {c.id: c.name for config in configs for c in config.criteria}

@@ -35,13 +35,10 @@ class Reason:
 
 def list_context(request: HttpRequest, has_run: bool) -> dict[str, Any]:
     form = FilterForm(request.GET)
-    form.offer_choices()
+    names = dict(Agent.objects.values_list("id", "name"))
+    form.offer_choices(names)
     selection = form.selection(has_run)
-    agents = list(
-        Agent.objects.filter(**{"pk": selection.agent} if selection.agent else {}).values_list(
-            "pk", flat=True
-        )[:2]
-    )
+    agents = [agent for agent in names if selection.agent in ("", agent)]
     try:
         page = page_of(selection.rows(), PAGE_SIZE, request.GET.get("cursor"))
     except InputError as error:
