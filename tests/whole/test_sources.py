@@ -8,9 +8,9 @@ import httpx
 import pytest
 
 from afterword.client import Client
-from afterword.formats.conversations import to_conversation
 from afterword.formats.conversations.traces import protobuf_spans, trace_conversation
 from tests.formats.conversations.live import PROGRAMS, STORY, run_program, story
+from tests.formats.conversations.reading import to_conversation
 from tests.formats.conversations.samples import FLAGGED
 from tests.formats.conversations.spans import chat, export
 from tests.support.http import LoopbackServer, Response

@@ -4,7 +4,7 @@ import json
 from afterword.core.conversation import Conversation, tool_results
 from afterword.core.errors import InputError
 from afterword.core.tool_failure import has_failed
-from afterword.formats.conversations import TableMapping, read_conversations
+from afterword.formats.conversations import TableMapping, conversations_in, read_conversations
 
 
 def read(data, name="f", **mapping):
@@ -21,6 +21,11 @@ def only(data, **mapping):
     conversations, errors = read(data, **mapping)
     assert list(map(str, errors)) == []
     (conversation,) = conversations
+    return conversation
+
+
+def to_conversation(body):
+    (conversation,) = conversations_in(body)
     return conversation
 
 

@@ -16,9 +16,9 @@ from pydantic_ai.messages import (
 from pydantic_ai.models.function import FunctionModel
 
 from afterword.core.errors import InputError, TooLargeError
-from afterword.formats.conversations import conversations_in, to_conversation
+from afterword.formats.conversations import conversations_in
 from tests.formats.conversations import samples
-from tests.formats.conversations.reading import lines, only, read
+from tests.formats.conversations.reading import lines, only, read, to_conversation
 
 HELLO = {"role": "user", "content": "Hello"}
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from afterword.core.errors import InputError
 from afterword.core.tool_failure import find_tool_failures
-from afterword.formats.conversations import conversations_in, to_conversation
+from afterword.formats.conversations import conversations_in
 from afterword.formats.conversations.traces import protobuf_spans
 from tests.formats.conversations import samples
-from tests.formats.conversations.reading import read
+from tests.formats.conversations.reading import read, to_conversation
 from tests.formats.conversations.spans import chat, export, span, tool
 
 FLAT = {

@@ -25,8 +25,6 @@ from tests.support.goldens import (
 )
 from tests.support.http import wait_for
 
-pytestmark = pytest.mark.xdist_group("adk")
-
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

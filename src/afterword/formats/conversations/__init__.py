@@ -2,7 +2,7 @@
 
 from afterword.formats.conversations.id_guard import IdGuard
 from afterword.formats.conversations.messages import read_messages
-from afterword.formats.conversations.reader import conversations_in, read_conversations, to_conversation
+from afterword.formats.conversations.reader import conversations_in, read_conversations
 from afterword.formats.conversations.table import DateOrder, MappingNeededError, Question, TableMapping
 
 __all__ = [
@@ -14,5 +14,4 @@ __all__ = [
     "conversations_in",
     "read_conversations",
     "read_messages",
-    "to_conversation",
 ]

@@ -62,14 +62,6 @@ def conversations_in(body: Any) -> list[Conversation]:
     return [conversation for conversation in found if isinstance(conversation, Conversation)]
 
 
-def to_conversation(record: Any) -> Conversation:
-    """One decoded record, in any recognised format."""
-    found = conversations_in(record)
-    if len(found) > 1:
-        raise InputError.at("", f"should be one conversation, not {len(found):,}")
-    return found[0]
-
-
 def _read(file: IO[bytes], name: str, mapping: TableMapping) -> Iterator[Found]:
     with open_source(file) as (head, content):
         encoding = json.detect_encoding(head)
