@@ -14,10 +14,14 @@ FEATURES = [
     "web",
     "worker",
     "accounts",
+    "audit",
+    "sso",
     "events",
     "judges",
     "agents",
+    "redaction",
     "rubrics",
+    "gallery",
     "usage",
     "conversations",
     "labels",
@@ -32,7 +36,11 @@ FEATURES = [
     "reflections",
     "scorers",
     "exports",
+    "compliance",
+    "siem",
+    "retention",
     "onboarding",
+    "operations",
 ]
 
 

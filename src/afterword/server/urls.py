@@ -27,6 +27,14 @@ urlpatterns = [
             "reflections",
             "scorers",
             "exports",
+            "audit",
+            "sso",
+            "redaction",
+            "gallery",
+            "compliance",
+            "siem",
+            "retention",
+            "operations",
         )
     ),
 ]

@@ -30,6 +30,8 @@ from afterword.server.worker.jobs import Ticket
 # With the `run` that has just become its conversation's current evaluation, and its `result` as people's
 # labels correct it.
 evaluation_finished = Signal()
+# With `finished`, a list of `Finished`. Under load one transaction finishes many runs.
+evaluations_finished = Signal()
 
 MADE_UP = "made-up"  # The `model_name` of the demo's history, which no judge has read.
 _WAIT_FOR_CREDITS_SECONDS = 1
@@ -40,6 +42,15 @@ class Attempt:
     ticket: Ticket
     run: Run
     case: Case
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A run that has just become its conversation's current evaluation."""
+
+    run: Run
+    conversation: Conversation
+    result: Result  # As people's labels correct it.
 
 
 @transaction.atomic
@@ -154,6 +165,9 @@ def _conclude(ticket: Ticket, standing: Standing, run: Run, result: Result) -> N
         note_suggestions(standing.agent_id, result.suggested_tags)
     if becomes_current:
         evaluation_finished.send(None, run=run, result=standing.result)
+        evaluations_finished.send(
+            None, finished=[Finished(run, standing.conversation, standing.result or result)]
+        )
 
 
 def _replaces(run: Run, current: Run | None) -> bool:

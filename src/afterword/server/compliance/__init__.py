@@ -1,0 +1,1 @@
+"""What became of each Critical result, and reports for auditors."""

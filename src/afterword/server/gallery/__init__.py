@@ -1,0 +1,1 @@
+"""Rubric templates to preview, import and share."""

@@ -1,0 +1,1 @@
+"""Each agent's choice of what is taken out of its conversations."""

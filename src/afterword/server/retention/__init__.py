@@ -1,0 +1,1 @@
+"""Retention periods, and erasing or exporting one user's data."""

@@ -1,0 +1,1 @@
+"""Evaluations sent on to a SIEM, at least once."""
