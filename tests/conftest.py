@@ -2,16 +2,20 @@ import os
 from pathlib import Path
 
 import pytest
+from django.db.backends.base.operations import BaseDatabaseOperations
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from afterword.cli.main import app
+from tests.support.flush import flush_past_triggers
 from tests.support.judge import ScriptedJudge
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+BaseDatabaseOperations.execute_sql_flush = flush_past_triggers
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -7,6 +7,7 @@ from afterword.server.accounts.models import Scope
 from afterword.server.agents.api import router as agents
 from afterword.server.analytics.api import router as analytics
 from afterword.server.audit.api import router as audit
+from afterword.server.audit.recording import audited
 from afterword.server.comparisons.api import router as comparisons
 from afterword.server.compliance.api import router as compliance
 from afterword.server.conversations.api import router as conversations
@@ -36,6 +37,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
 )
 handle_errors(api)
+api.add_decorator(audited)
 
 # Fixed paths come first, or /agents/evaluation-options and /evaluations/run would be read as ids.
 for router in (

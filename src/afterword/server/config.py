@@ -71,6 +71,7 @@ def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
             "django.contrib.messages.middleware.MessageMiddleware",
             "django.middleware.clickjacking.XFrameOptionsMiddleware",
             "afterword.server.accounts.access.RoleMiddleware",
+            "afterword.server.audit.recording.AuditMiddleware",
         ],
         "ROOT_URLCONF": "afterword.server.urls",
         "TEMPLATES": [_TEMPLATES],

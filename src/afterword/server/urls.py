@@ -5,7 +5,7 @@ from afterword.server.api import api
 from afterword.server.web.views import health
 
 urlpatterns = [
-    path("healthz", public(health)),
+    path("healthz", public(health), name="health"),
     path("api/v1/", api.urls),
     *(
         path("", include(f"afterword.server.{feature}.urls"))

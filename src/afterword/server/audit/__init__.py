@@ -1,1 +1,1 @@
-"""Who did what, and when."""
+"""The audit log: who logged in, and who changed, viewed, exported or erased what."""

@@ -1,0 +1,162 @@
+"""What each route's entry says. A page goes by its URL's name, an API route by `api:` and its function's.
+
+A route that is missing here is recorded all the same, under its bare name, and fails a test.
+"""
+
+from afterword.server.audit.models import Kind
+
+# Recorded when the request has stored something.
+CHANGES = {
+    "account": "Changed their account",
+    "join_link": "Chose a password by a one-time link",
+    "people": "Invited someone",
+    "change_person": "Changed a person's access",
+    "withdraw_invitation": "Withdrew an invitation",
+    **dict.fromkeys(["keys", "snippet_key"], "Created an API key"),
+    "revoke_key": "Revoked an API key",
+    "sign_on": "Changed single sign-on",
+    "usage": "Changed the monthly limit",
+    "judges": "Saved a judge",
+    "change_judge": "Changed the judges",
+    "alerts": "Changed the address in links",
+    "save_channel": "Changed where alerts go",
+    "undelivered_alerts": "Retried or dismissed undelivered alerts",
+    **dict.fromkeys(["new_agent", "api:create_agent"], "Created an agent"),
+    **dict.fromkeys(["agent_details", "api:change_agent"], "Changed an agent"),
+    "agent_instructions": "Changed an agent's instructions",
+    **dict.fromkeys(["agent_version", "api:restore_version"], "Restored an agent's version"),
+    **dict.fromkeys(["rubric", "api:change_config"], "Changed the rubric"),
+    "import_rubric": "Imported a rubric",
+    "rubric_history": "Restored a version of the rubric",
+    "dismiss_suggestion": "Dismissed a suggested tag",
+    "upload": "Uploaded conversations",
+    **dict.fromkeys(["evaluate_selection", "api:draft_backfill"], "Planned a batch of evaluations"),
+    "batch": "Started or cancelled a batch of evaluations",
+    "api:start_backfill": "Started a batch of evaluations",
+    "api:run_evaluations": "Asked for evaluations",
+    "evaluate_conversation": "Asked for an evaluation",
+    "evaluate_labelled": "Asked for evaluations of the labelled conversations",
+    "judge_alike": "Asked for two versions to be judged alike",
+    "edit_tags": "Changed a conversation's tags",
+    "save_view": "Saved a view",
+    "delete_view": "Deleted a saved view",
+    **dict.fromkeys(["review", "api:set_label"], "Labelled a conversation"),
+    "label": "Gave or removed a label",
+    "api:remove_label": "Removed a label",
+    "keep_labels": "Kept labels for a reworded criterion",
+    **dict.fromkeys(["try_criteria", "api:try_criteria"], "Tried criteria"),
+    **dict.fromkeys(["compare_judges", "api:compare_judges"], "Compared judges"),
+    **dict.fromkeys(["draft_rubric", "api:draft_rubric"], "Asked for a draft rubric"),
+    "trial": "Started or stopped a trial",
+    "api:start_trial": "Started a trial",
+    "api:stop_trial": "Stopped a trial",
+    "use_draft": "Used a draft rubric",
+    **dict.fromkeys(["save_subscription", "api:change_subscription"], "Changed drift alerts or the digest"),
+    **dict.fromkeys(["add_test", "new_test", "api:add_golden"], "Added a test"),
+    **dict.fromkeys(["test_from_conversation", "api:make_golden"], "Made a test from a conversation"),
+    **dict.fromkeys(["test_case", "api:replace_golden"], "Changed a test"),
+    "test_upload": "Uploaded tests",
+    **dict.fromkeys(["test_preview", "api:import_goldens"], "Imported tests"),
+    **dict.fromkeys(["start_tests", "api:start_golden_run"], "Started a test run"),
+    "test_run": "Cancelled or repeated a test run",
+    "api:cancel_golden_run": "Cancelled a test run",
+    "test_result": "Acted on a test's result",
+    **dict.fromkeys(["test_target", "api:set_golden_target"], "Changed where tests are replayed"),
+    "api:remove_golden_target": "Removed the target of tests",
+    **dict.fromkeys(["test_schedule", "api:set_golden_schedule"], "Changed the schedule of tests"),
+    "api:remove_golden_schedule": "Removed the schedule of tests",
+    **dict.fromkeys(["agent_reflections", "api:set_reflection_schedule"], "Changed when Reflections run"),
+    **dict.fromkeys(["start_reflection", "api:start_reflection"], "Started a reflection"),
+    **dict.fromkeys(["propose_anyway", "api:propose_anyway"], "Asked for a proposal"),
+    **dict.fromkeys(["edit_proposal", "api:edit_proposal"], "Edited a proposal"),
+    "act_on_proposal": "Acted on a proposal",
+    "api:accept_proposal": "Accepted a proposal",
+    "api:reject_proposal": "Rejected a proposal",
+    "api:reopen_proposal": "Reopened a proposal",
+    "api:verify_proposal": "Asked for a proposal to be verified",
+    "api:add_proposal_goldens": "Made tests from a proposal",
+    **dict.fromkeys(["new_scorer", "api:save_scorer"], "Saved a scorer"),
+    "scorer": "Changed a scorer",
+    "scorers": "Changed the scorers",
+    "api:delete_scorer": "Deleted a scorer",
+    **dict.fromkeys(["try_scorer", "api:score"], "Asked for a score"),
+    "count_training_data": "Prepared training data",
+}
+
+ERASURES = {
+    **dict.fromkeys(["erase_conversation", "api:erase_conversation"], "Erased a conversation"),
+    "delete_agent": "Deleted an agent and its conversations",
+    "delete_tests": "Deleted tests",
+    "api:delete_golden": "Deleted a test",
+    "remove_made_up": "Removed the made-up history",
+}
+
+# Requests that store nothing, but reach outside.
+USES = {
+    "test_judge": "Tested a judge",
+    "test_channel": "Sent a test alert",
+}
+
+# What shows conversations, or quotes them.
+VIEWS = {
+    **dict.fromkeys(["conversation", "api:get_conversation"], "Viewed a conversation"),
+    **dict.fromkeys(["dashboard", "api:list_evaluations"], "Viewed the list of evaluations"),
+    "api:get_evaluation": "Viewed an evaluation",
+    "chats": "Viewed the list of conversations",
+    **dict.fromkeys(["data_points", "api:summarise_data_point"], "Viewed data points"),
+    **dict.fromkeys(["review", "api:review_queue"], "Viewed the review queue"),
+    **dict.fromkeys(["judge_report", "api:judge_report"], "Viewed the judge's report"),
+    **dict.fromkeys(["trial", "api:get_trial"], "Viewed a trial"),
+    "test_from_conversation": "Viewed a conversation as a test",
+    **dict.fromkeys(["test_cases", "api:list_goldens"], "Viewed the list of tests"),
+    **dict.fromkeys(["test_case", "test_history", "api:get_golden"], "Viewed a test"),
+    "test_preview": "Viewed uploaded tests",
+    **dict.fromkeys(["test_run", "api:get_golden_run", "api:list_golden_results"], "Viewed a test run"),
+    **dict.fromkeys(["test_result", "api:get_golden_result"], "Viewed a test's result"),
+    **dict.fromkeys(["reflections", "agent_reflections", "api:list_proposals"], "Viewed the proposals"),
+    "api:list_reflections": "Viewed the list of reflections",
+    **dict.fromkeys(["reflection", "api:get_reflection"], "Viewed a reflection"),
+    **dict.fromkeys(["proposal", "edit_proposal", "api:get_proposal"], "Viewed a proposal"),
+    "proposal_case": "Viewed a proposal's replay",
+    **dict.fromkeys(["scoring", "api:get_scoring"], "Viewed a score"),
+    **dict.fromkeys(["audit", "api:list_audit_entries"], "Viewed the audit log"),
+}
+
+EXPORTS = {
+    **dict.fromkeys(["download_export", "api:export_evaluations"], "Exported evaluations"),
+    **dict.fromkeys(["download_training_data", "api:export_training_data"], "Exported training data"),
+    **dict.fromkeys(["export_tests", "api:export_goldens"], "Exported tests"),
+    "export_rubric": "Exported the rubric",
+    **dict.fromkeys(["export_audit", "api:export_audit_entries"], "Exported the audit log"),
+}
+
+UNRECORDED = {
+    # Ingest, which would double the writes of the busiest routes.
+    *["api:send_conversations", "api:append_messages", "traces"],
+    # These have entries of their own.
+    *["login", "login_link", "logout", "start_sign_on", "finish_sign_on"],
+    # Figures and settings.
+    *["health", "agents", "connect", "agent_versions", "compare", "add_condition", "export", "training_data"],
+    *["analytics", "criteria_trends", "tag_trends", "heatmap", "leaderboard", "drift", "adoption"],
+    *["tests", "test_template", "test_runs"],
+    *["api:list_agents", "api:get_agent", "api:get_instructions", "api:list_versions", "api:get_version"],
+    *["api:get_config", "api:evaluation_options", "api:metrics", "api:compare", "api:get_subscription"],
+    *["api:trends", "api:list_changes", "api:get_heatmap", "api:get_leaderboard", "api:drift"],
+    *["api:get_adoption", "api:list_scorers", "api:get_scorer", "api:get_reflection_schedule"],
+    *["api:get_golden_template", "api:list_export_losses", "api:list_golden_runs"],
+    *["api:get_golden_target", "api:get_golden_schedule"],
+}
+
+_CHANGING = [(Kind.CHANGED, CHANGES), (Kind.ERASED, ERASURES), (Kind.CHANGED, USES)]
+_READING = [(Kind.VIEWED, VIEWS)]
+
+
+def words_for(route: str, changing: bool) -> tuple[Kind, str] | None:
+    """None for a request that makes no entry."""
+    for kind, table in [*(_CHANGING if changing else _READING), (Kind.EXPORTED, EXPORTS)]:
+        if route in table:
+            return kind, table[route]
+    is_a_form = not changing and any(route in table for _, table in _CHANGING)
+    if route in UNRECORDED or is_a_form:
+        return None
+    return Kind.CHANGED if changing else Kind.VIEWED, route
