@@ -1,6 +1,7 @@
 """The environment's settings."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -24,6 +25,7 @@ class Settings(BaseSettings):
     judge_timeout: float = Field(default=120, gt=0)
     url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
     api_key: SecretStr | None = None
+    log_format: Literal["json", "text"] | None = None
     trace_quiet_seconds: float = Field(default=30, gt=0)
     slack_token: SecretStr | None = None
     slack_url: str = "https://slack.com/api"

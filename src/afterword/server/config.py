@@ -1,10 +1,13 @@
 """Django's settings, derived from ours."""
 
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import dj_database_url
 
 from afterword.core.errors import InputError
+from afterword.server import folder, logs
 from afterword.settings import Settings
 
 MAX_REQUEST_BYTES = 100_000_000
@@ -95,25 +98,42 @@ def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
         "DATA_UPLOAD_MAX_NUMBER_FIELDS": 10_000,  # An agent may have 1,000 tools, with four fields each.
         "TIME_ZONE": "UTC",
         "USE_I18N": False,
-        "LOGGING": _LOGGING,
+        "LOGGING": logs.configuration(settings),
     }
 
 
 def _database(settings: Settings) -> dict[str, Any]:
     if settings.database_url:
-        url = settings.database_url.get_secret_value()
-        if not url.startswith(("postgresql://", "postgres://")):
-            raise InputError.at("AFTERWORD_DATABASE_URL", "should start with postgresql://")
-        return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+        return postgresql_database(settings.database_url.get_secret_value())
+    return sqlite_database(folder.database(settings), "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
+
+
+def postgresql_database(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise InputError.at("AFTERWORD_DATABASE_URL", "should start with postgresql://")
+    if not find_spec("psycopg"):
+        raise InputError.at("AFTERWORD_DATABASE_URL", "needs a driver. Install afterword[postgres].")
+    try:
+        database = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    except ValueError:
+        advice = "cannot be read. In a password, write / ? # @ [ ] as %2F %3F %23 %40 %5B %5D."
+        raise InputError.at("AFTERWORD_DATABASE_URL", advice) from None
+    if not database["NAME"]:
+        raise InputError.at("AFTERWORD_DATABASE_URL", "should end with the database's name, as in /afterword")
+    options: Any = database.get("OPTIONS", {})
+    return database | {"OPTIONS": {"application_name": "afterword", "connect_timeout": 10, **options}}
+
+
+def sqlite_database(path: Path, pragmas: str) -> dict[str, Any]:
     return {
         "ENGINE": "afterword.server.sqlite",
-        "NAME": settings.home / "afterword.sqlite3",
+        "NAME": path,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A transaction that reads and then writes must hold the lock from its start, or it fails.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+            "init_command": f"{pragmas}; PRAGMA secure_delete=ON",
         },
     }
 
@@ -133,13 +153,4 @@ _TEMPLATES = {
             "django.contrib.messages.context_processors.messages",
         ],
     },
-}
-
-_LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {name: {"handlers": [], "level": "ERROR"} for name in ("django", "waitress.queue")},
 }

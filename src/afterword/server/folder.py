@@ -1,0 +1,50 @@
+"""The data folder's files."""
+
+import os
+from pathlib import Path
+
+from filelock import FileLock
+
+from afterword.settings import Settings
+
+
+def database(settings: Settings) -> Path:
+    return settings.home / "afterword.sqlite3"
+
+
+def moved_note(settings: Settings) -> Path:
+    return settings.home / "moved-to-postgresql"
+
+
+def lock(settings: Settings) -> FileLock:
+    """Two commands may meet a new or outdated installation at the same moment."""
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(settings.home / "setup.lock")
+
+
+def secret(settings: Settings) -> str | None:
+    if settings.secret_key:
+        return settings.secret_key.get_secret_value()
+    path = settings.home / "secret.key"
+    return (path.read_text().strip() or None) if path.exists() else None
+
+
+def keep_secret(settings: Settings, key: str) -> None:
+    if secret(settings) != key:
+        draft = settings.home / "secret.key.new"
+        draft.touch(mode=0o600)
+        draft.write_text(key)
+        put_in_place(draft, settings.home / "secret.key")
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """After a power cut, `path` is the old file or the whole new one."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
