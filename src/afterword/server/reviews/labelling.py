@@ -1,6 +1,8 @@
 """Giving and taking back labels. Each call corrects the evaluation, its grade and the counts at once."""
 
 from django.db import transaction
+from django.dispatch import Signal
+from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 
@@ -19,6 +21,12 @@ from afterword.server.worker.jobs import Queue
 
 ALERT = "alert_after_label"
 UNDO_SECONDS = 15  # A slip of the finger that is undone within this time wakes nobody.
+
+# With the `standing` whose result a label, or its removal, may have changed.
+labels_changed = Signal()
+
+# With the `standing` whose grade or failed criteria a label has changed, and its result `before`.
+evaluation_corrected = Signal()
 
 
 class ChangedError(ApiError):
@@ -88,10 +96,17 @@ def _settle(standing: Standing) -> Standing:
     before = standing.result
     correct(standing)
     standings.update([standing])
+    labels_changed.send(None, standing=standing)
     if _failures(standing.result) - _failures(before):
         jobs.cancel(ALERT, [standing.pk])
         jobs.schedule(ALERT, [standing.pk], Queue.ALERTS, delay=UNDO_SECONDS)
+    if before and (after := standing.result) and _findings(after) != _findings(before):
+        evaluation_corrected.send(None, standing=standing, before=before)
     return standing
+
+
+def _findings(result: Result) -> tuple[object, ...]:
+    return result.grade, [criterion.id for criterion in result.failed()]
 
 
 def _failures(result: Result | None) -> set[str]:
