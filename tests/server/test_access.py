@@ -54,6 +54,9 @@ PAGES = {
     **dict.fromkeys(["try_scorer", "scoring"], (EDITOR, EDITOR)),
     **dict.fromkeys(["export", "download_export", "count_training_data"], (VIEWER, VIEWER)),
     **dict.fromkeys(["training_data", "download_training_data"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["compliance_reports", "compliance_report", "download_report"], (VIEWER, VIEWER)),
+    "critical_results": (VIEWER, EDITOR),
+    **dict.fromkeys(["critical_state", "new_compliance_report"], (EDITOR, EDITOR)),
 }
 INGEST = {"send_conversations", "append_messages"}
 ANY_SCOPE = {"get_instructions"}

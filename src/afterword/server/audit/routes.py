@@ -7,6 +7,10 @@ from afterword.server.audit.models import Kind
 
 # Recorded when the request has stored something.
 CHANGES = {
+    **dict.fromkeys(["add_siem_destination", "api:add_destination"], "Added a SIEM destination"),
+    **dict.fromkeys(["siem_destination", "api:change_destination"], "Changed a SIEM destination"),
+    "pause_siem_destination": "Paused or resumed a SIEM destination",
+    **dict.fromkeys(["remove_siem_destination", "api:remove_destination"], "Removed a SIEM destination"),
     "account": "Changed their account",
     "join_link": "Chose a password by a one-time link",
     "people": "Invited someone",
@@ -81,9 +85,14 @@ CHANGES = {
     "api:delete_scorer": "Deleted a scorer",
     **dict.fromkeys(["try_scorer", "api:score"], "Asked for a score"),
     "count_training_data": "Prepared training data",
+    **dict.fromkeys(["critical_state", "api:set_critical_state"], "Set the state of a Critical result"),
+    "critical_results": "Set the state of Critical results",
+    **dict.fromkeys(["new_compliance_report", "api:ask_for_report"], "Asked for a compliance report"),
+    **dict.fromkeys(["monthly_reports", "api:set_report_schedule"], "Switched monthly reports"),
 }
 
 ERASURES = {
+    **dict.fromkeys(["delete_report", "api:delete_report"], "Deleted a compliance report"),
     **dict.fromkeys(["erase_conversation", "api:erase_conversation"], "Erased a conversation"),
     "delete_agent": "Deleted an agent and its conversations",
     "delete_tests": "Deleted tests",
@@ -93,12 +102,15 @@ ERASURES = {
 
 # Requests that store nothing, but reach outside.
 USES = {
+    **dict.fromkeys(["test_siem_destination", "api:test_destination"], "Sent a test event to a SIEM"),
     "test_judge": "Tested a judge",
     "test_channel": "Sent a test alert",
 }
 
 # What shows conversations, or quotes them.
 VIEWS = {
+    **dict.fromkeys(["critical_results", "api:list_critical_results"], "Viewed the Critical results"),
+    "compliance_report": "Viewed a compliance report",
     **dict.fromkeys(["conversation", "api:get_conversation"], "Viewed a conversation"),
     **dict.fromkeys(["dashboard", "api:list_evaluations"], "Viewed the list of evaluations"),
     "api:get_evaluation": "Viewed an evaluation",
@@ -123,6 +135,7 @@ VIEWS = {
 }
 
 EXPORTS = {
+    **dict.fromkeys(["download_report", "api:download_report"], "Exported a compliance report"),
     **dict.fromkeys(["download_export", "api:export_evaluations"], "Exported evaluations"),
     **dict.fromkeys(["download_training_data", "api:export_training_data"], "Exported training data"),
     **dict.fromkeys(["export_tests", "api:export_goldens"], "Exported tests"),
@@ -131,11 +144,13 @@ EXPORTS = {
 }
 
 UNRECORDED = {
+    *["siem", "api:list_destinations", "api:get_destination"],
     # Ingest, which would double the writes of the busiest routes.
     *["api:send_conversations", "api:append_messages", "traces"],
     # These have entries of their own.
     *["login", "login_link", "logout", "start_sign_on", "finish_sign_on"],
     # Figures and settings.
+    *["compliance_reports", "api:list_reports", "api:get_report"],
     *["health", "agents", "connect", "agent_versions", "compare", "add_condition", "export", "training_data"],
     *["analytics", "criteria_trends", "tag_trends", "heatmap", "leaderboard", "drift", "adoption"],
     *["tests", "test_template", "test_runs"],

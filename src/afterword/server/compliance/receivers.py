@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from afterword.server.compliance.models import Change, Excerpt, Handling
+from afterword.server.compliance.states import reopen_for_new_causes
+from afterword.server.conversations.models import Conversation
+from afterword.server.conversations.services import conversations_stored
+from afterword.server.evaluations.models import Standing
+from afterword.server.evaluations.running import Finished, evaluations_finished
+from afterword.server.reviews.labelling import labels_changed
+
+
+@receiver(evaluations_finished)
+def reopen_after_evaluation(finished: list[Finished], **_: Any) -> None:
+    reopen_for_new_causes((each.run, each.result) for each in finished)
+
+
+@receiver(labels_changed)
+def reopen_after_label(standing: Standing, **_: Any) -> None:
+    if standing.current and (result := standing.result):
+        reopen_for_new_causes([(standing.current, result)])
+
+
+@receiver(conversations_stored)
+def forget_what_is_never_evaluated(conversations: list[Conversation], **_: Any) -> None:
+    """Notes and reports quote a conversation, which may just have turned incognito."""
+    if ids := [c.pk for c in conversations if c.never_evaluated and c.revision > 1]:
+        for model in (Handling, Change, Excerpt):
+            model.objects.filter(conversation__in=ids).delete()

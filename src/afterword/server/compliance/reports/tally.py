@@ -1,0 +1,86 @@
+"""Reads a report's conversations a page at a time, and keeps count."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from afterword.core.verdict import Outcome
+from afterword.server.compliance.models import Change
+from afterword.server.compliance.reports.reading import answers_in, gap_in
+from afterword.server.compliance.reports.scope import Scope
+from afterword.server.compliance.reports.shapes import Answer, Status, Violation
+from afterword.server.compliance.reports.violations import violations_in
+from afterword.server.evaluations.models import Run, Standing
+
+_OF_A_RUN = (
+    "public_id",
+    "status",
+    "error_code",
+    "details",
+    "revision",
+    "completed_at",
+    "rubric",
+    "model_name",
+)
+_STANDINGS = Standing.objects.select_related("conversation", "current").only(
+    *("agent", "at", "state", "reason", "corrected", "conversation__external_id", "conversation__revision"),
+    *(f"current__{column}" for column in _OF_A_RUN),
+)
+_WORST_FIRST = list(Answer)
+
+
+class Tally:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.gaps = Counter[tuple[str, str]]()  # By agent and gap, which is empty for the evaluated.
+        self.clauses = Counter[tuple[str, Answer]]()  # By case-folded clause.
+        self.graders = Counter[tuple[int, str]]()  # Of the evaluated, by rubric version and judge.
+        self.recheckers: dict[str, set[str]] = defaultdict(set)  # By judge.
+        self.totals = Counter[str]()  # By the fields of `Totals`.
+
+    def read(self, ids: Sequence[int]) -> list[tuple[int, Violation]]:
+        """Returns their violations, numbered, each with its conversation's key."""
+        rows = _STANDINGS.in_bulk(ids)
+        earlier, changes = _earlier_failures(rows), defaultdict(list)
+        for change in Change.objects.filter(conversation__in=ids):
+            changes[change.conversation_id].append(change)
+        found = []
+        for standing in (rows[pk] for pk in ids if pk in rows):
+            pk, answers = standing.pk, self._count(standing)
+            if Answer.FAILED in answers.values() or standing.corrected or earlier[pk]:
+                for violation in violations_in(self.scope, standing, answers, earlier[pk], changes[pk]):
+                    stands = violation.status is Status.STANDS
+                    self.totals[(violation.state or "warning") if stands else violation.status] += 1
+                    violation.number = self.totals.total()
+                    found.append((pk, violation))
+        return found
+
+    def _count(self, standing: Standing) -> dict[str, Answer]:
+        run = standing.current
+        criteria = self.scope.criteria(run.rubric_id if run else None)
+        gap, result = gap_in(standing, bool(criteria)), standing.result if criteria else None
+        self.gaps[standing.agent_id, gap] += 1
+        if run and run.rubric_id and result and not gap:
+            self.graders[run.rubric_id, run.model_name] += 1
+            self.recheckers[run.model_name].update(
+                c.recheck.model for c in result.criteria_results if c.recheck and c.id in criteria
+            )
+        answers, by_clause = answers_in(result, criteria, evaluated=not gap), defaultdict(list)
+        for id, answer in answers.items():
+            for clause in self.scope.clauses(criteria[id]):
+                by_clause[clause.clause.casefold()].append(answer)
+        self.clauses.update((key, min(given, key=_WORST_FIRST.index)) for key, given in by_clause.items())
+        return answers
+
+
+def _earlier_failures(rows: dict[int, Standing]) -> dict[int, list[Run]]:
+    """By conversation, the newest first. Only runs with the word in them are worth reading."""
+    current = [standing.current_id for standing in rows.values() if standing.current_id]
+    runs = Run.objects.filter(conversation__in=rows).exclude(pk__in=current).order_by("-pk")
+    found = defaultdict(list)
+    for run in runs.alias(text=Cast("details", TextField())).filter(text__contains=f'"{Outcome.FAILURE}"'):
+        if run.pk < (rows[run.conversation_id].current_id or 0):
+            found[run.conversation_id].append(run)
+    return found
