@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 from pydantic_core.core_schema import ValidationInfo
 
+from afterword.core.clause import MAX_CLAUSES, Clause
 from afterword.core.conversation import Shape
 from afterword.core.folding import fold
 from afterword.core.text import as_text, storable
@@ -102,6 +103,11 @@ class Criterion(RubricShape):
     )
     # With any, code decides the criterion and no model is asked.
     words: list[Name] = Field(default=[], exclude_if=lambda words: not words)
+    clauses: list[Clause] = Field(default=[], exclude_if=lambda clauses: not clauses)
+
+    def without_clauses(self) -> Self:
+        """For telling whether a rule has changed: what it bears on is no part of what it means."""
+        return self.model_copy(update={"clauses": []})
 
     @model_validator(mode="before")
     @classmethod
@@ -136,6 +142,20 @@ class Criterion(RubricShape):
             if word.endswith("*"):
                 raise ValueError(f"has {word!r}, but * is no wildcard; list each form of the word")
         return list(dict.fromkeys(" ".join(word.split()) for word in words))
+
+    @field_validator("clauses", mode="before")
+    @classmethod
+    def _one_a_line(cls, clauses: Any) -> Any:
+        if isinstance(clauses, str):
+            clauses = [line for line in clauses.splitlines() if line.strip()]
+        if isinstance(clauses, list) and len(clauses) > MAX_CLAUSES:
+            raise ValueError(f"has {len(clauses):,} entries; the limit is {MAX_CLAUSES}")
+        return clauses
+
+    @field_validator("clauses")
+    @classmethod
+    def _each_once(cls, clauses: list[Clause]) -> list[Clause]:
+        return list({(c.framework.casefold(), c.clause.casefold()): c for c in clauses}.values())
 
 
 class Tag(RubricShape):

@@ -7,11 +7,10 @@ from afterword.core.verdict import CriterionResult
 
 
 def reworded(old: Rubric, new: Rubric) -> list[Criterion]:
-    """The new and the edited criteria. One with only another priority needs no new answer."""
-    before = [criterion.model_dump(exclude={"priority"}) for criterion in old.criteria]
-    return [
-        criterion for criterion in new.criteria if criterion.model_dump(exclude={"priority"}) not in before
-    ]
+    """The new and the edited criteria. Another priority or clause needs no new answer."""
+    unasked = {"priority", "clauses"}
+    before = [criterion.model_dump(exclude=unasked) for criterion in old.criteria]
+    return [criterion for criterion in new.criteria if criterion.model_dump(exclude=unasked) not in before]
 
 
 def results_after(

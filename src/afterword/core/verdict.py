@@ -100,7 +100,7 @@ class CriterionResult(BaseModel):
     def of(
         cls, criterion: Criterion, result: Outcome, rationale: str, evidence: list[Evidence]
     ) -> "CriterionResult":
-        about = criterion.model_dump(exclude={"prompt", "words"})
+        about = criterion.model_dump(exclude={"prompt", "words", "clauses"})
         return cls(**about, result=result, rationale=rationale, evidence=evidence)
 
 

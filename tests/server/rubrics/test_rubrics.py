@@ -1,7 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from afterword.core.rubric import WORDS_PROMPT
+from afterword.core.rubric import WORDS_PROMPT, Criterion
+from afterword.server.labels.digests import wording_of
 from afterword.server.rubrics.editor import COLUMNS
 from afterword.server.rubrics.models import SuggestedTag
 from tests.support.samples import chat
@@ -131,3 +132,30 @@ def test_listed_words_are_kept_by_the_editor_the_history_and_the_file(shop, admi
     assert "Each word or phrase should have at most 100 characters." in refused.text
     emptied = admin.post(EDITOR, typed | {"criteria.prompt": ["Rule.", WORDS_PROMPT]})
     assert "The rule speaks of listed words, but lists none." in emptied.text
+
+
+def test_clauses_are_kept_by_the_editor_the_history_and_the_file(shop, admin, form):
+    admin.post(EDITOR, form | {"criteria.clauses": ["", "GDPR, Article 17: Erasure\r\n\r\nSOC 2, CC6.1"]})
+    plain, cited = shop.configure()["criteria"]
+    assert "clauses" not in plain
+    assert cited["clauses"][0] == {"framework": "GDPR", "clause": "Article 17", "title": "Erasure"}
+    assert "GDPR, Article 17: Erasure\nSOC 2, CC6.1</textarea>" in admin.get(EDITOR).text
+    assert "Clauses of “Polite” added" in admin.get("/agents/shop/history").text
+    file = SimpleUploadedFile("rubric.yaml", admin.get(f"{EDITOR}/export").content)
+    assert admin.post(f"{EDITOR}/import", {"file": file}).context["draft"]["criteria"] == [plain, cited]
+
+    refused = admin.post(EDITOR, form | {"criteria.clauses": ["", "GDPR Article 17"]}).text
+    assert "Each clause should be a framework, a comma and a clause" in refused
+    assert "GDPR Article 17</textarea>" in refused
+
+
+def test_a_clause_changes_neither_the_question_nor_what_a_label_is_for(shop, judge, work):
+    shop.send(chat("before"))
+    work()
+    plain = shop.configure()["criteria"]
+    cited = shop.configure(criteria=[c | {"clauses": ["GDPR, Article 17"]} for c in plain])["criteria"]
+    shop.send(chat("after"))
+    work()
+    before, after = judge.requests
+    assert before.body == after.body
+    assert wording_of(Criterion(**plain[0])) == wording_of(Criterion(**cited[0]))

@@ -121,10 +121,8 @@ def _gather(agent_id: str, runs: Iterable[Run]) -> dict[str, News]:
             known[setup] = {}
             rubrics = RubricVersion.objects.filter(agent=agent_id, pk=run.rubric_id or 0)
             for criterion in (criterion for rubric in rubrics for criterion in rubric.config.criteria):
-                setting = (
-                    criterion.model_dump_json(exclude={"priority"}, exclude_defaults=True) + run.model_name
-                )
-                digest = hashlib.sha256(setting.encode()).hexdigest()
+                wording = criterion.model_dump_json(exclude={"priority", "clauses"}, exclude_defaults=True)
+                digest = hashlib.sha256((wording + run.model_name).encode()).hexdigest()
                 known[setup][criterion.id] = news.setdefault(digest, News(criterion))
         for result in run.result.criteria_results:
             if found := known[setup].get(result.id):

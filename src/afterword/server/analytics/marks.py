@@ -63,7 +63,8 @@ def _of_rubrics(within: dict[str, Any]) -> Iterator[Mark]:
     versions = RubricVersion.objects.filter(number__gt=1, **within).order_by("-pk")
     for version in versions.annotate(old=Subquery(previous.values("data")))[:NEWEST]:
         old, new = (
-            {c["id"]: Criterion(**c) for c in data["criteria"]} for data in (version.old, version.data)
+            {c["id"]: Criterion(**c).without_clauses() for c in data["criteria"]}
+            for data in (version.old, version.data)
         )
         touched = {id: criterion for id, criterion in (old | new).items() if old.get(id) != new.get(id)}
         names = defaultdict(list)

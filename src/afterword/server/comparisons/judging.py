@@ -69,7 +69,8 @@ def draft_alike(agent: Agent, sides: Iterable[Filter]) -> Batch:
 
 
 def _rules(rubric: RubricVersion) -> str:
-    return rubric.config.model_dump_json(exclude=_BESIDE_THE_POINT)
+    criteria = [criterion.without_clauses() for criterion in rubric.config.criteria]
+    return rubric.config.model_copy(update={"criteria": criteria}).model_dump_json(exclude=_BESIDE_THE_POINT)
 
 
 def _judges(judgings: set[Judging]) -> list[str]:

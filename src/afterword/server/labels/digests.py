@@ -9,8 +9,10 @@ from afterword.core.rubric import Criterion
 
 
 def wording_of(criterion: Criterion) -> str:
-    """Names one criterion in one meaning. Its name, its priority, letter case and spacing are no part."""
-    meaning = criterion.model_dump(mode="json", exclude={"name", "priority"}, exclude_defaults=True)
+    """Names one criterion in one meaning. Its name, priority, clauses, case and spacing are no part."""
+    meaning = criterion.model_dump(
+        mode="json", exclude={"name", "priority", "clauses"}, exclude_defaults=True
+    )
     return _digest(meaning | {"prompt": " ".join(criterion.prompt.casefold().split()).rstrip(".")})
 
 

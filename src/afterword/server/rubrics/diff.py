@@ -32,6 +32,7 @@ def _facts(config: EvaluationConfig) -> Iterator[tuple[str, str, str]]:
     for c in config.criteria:
         yield f"c {c.id}", "Criterion", f"{c.name} ({PRIORITIES[c.priority]}, {TYPES[c.type]}): {c.prompt}"
         yield f"w {c.id}", f"Words of “{c.name}”", join_words(c.words)
+        yield f"l {c.id}", f"Clauses of “{c.name}”", "; ".join(map(str, c.clauses))
     for tag in config.tags:
         yield f"t {tag.name}", "Tag", f"{tag.name}: {tag.description}"
     for point in config.data_points:

@@ -12,15 +12,17 @@ from afterword.core.rubric import CriterionType
 from afterword.server.web.forms import unix_lines
 
 COLUMNS = {
-    "criteria": ("id", "name", "prompt", "type", "priority", "words"),
+    "criteria": ("id", "name", "prompt", "type", "priority", "words", "clauses"),
     "tags": ("name", "description"),
     "data_points": ("id", "name", "data_type", "description"),
 }
-_TYPED = ("name", "prompt", "description", "words")
+_TYPED = ("name", "prompt", "description", "words", "clauses")
+_ENTRIES = {"words": "Each word or phrase", "clauses": "Each clause"}
 _LABELS = {
     "name": "The name",
     "prompt": "The rule",
     "words": "The list of words",
+    "clauses": "The list of clauses",
     "description": "The description",
     "criteria": "Criteria:",
     "tags": "Tags:",
@@ -58,9 +60,9 @@ def place_problems(draft: dict[str, Any], problems: Sequence[Problem]) -> list[s
     """Puts each problem with the row that it is about, and returns the others."""
     others = []
     for problem in problems:
-        if in_row := re.fullmatch(r"(\w+)\[(\d+)\]\.(\w+)(\[\d+\])?", problem.place):
+        if in_row := re.fullmatch(r"(\w+)\[(\d+)\]\.(\w+)(\[\d+\].*)?", problem.place):
             area, index, column, entry = in_row.groups()
-            sentence = f"{'Each word or phrase' if entry else _LABELS.get(column, column)} {problem.message}."
+            sentence = f"{_ENTRIES[column] if entry else _LABELS.get(column, column)} {problem.message}."
             draft[area][int(index)].setdefault("problems", []).append(sentence)
         elif whole_row := re.fullmatch(r"criteria\[(\d+)\]", problem.place):
             draft["criteria"][int(whole_row[1])]["problems"] = [f"The rule {problem.message}."]

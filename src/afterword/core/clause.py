@@ -1,0 +1,56 @@
+"""A clause of a law or a standard that a criterion bears on."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
+
+from afterword.core.conversation import Shape
+from afterword.core.text import as_text
+
+MAX_CLAUSES = 10
+EXAMPLE = "GDPR, Article 17: Right to erasure"
+
+_one_line = AfterValidator(lambda text: " ".join(text.split()))
+_Label = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100), as_text, _one_line
+]
+_Title = Annotated[str, StringConstraints(max_length=200), as_text, _one_line]
+_TITLE_FOLLOWS = re.compile(r":(?:\s|$)")
+
+
+class Clause(Shape):
+    """Reports group results by it. No judge ever sees it."""
+
+    framework: _Label
+    clause: _Label
+    title: _Title = ""
+
+    def __str__(self) -> str:
+        """As it is typed in the editor."""
+        return f"{self.framework}, {self.clause}" + (f": {self.title}" if self.title else "")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_line(cls, data: Any) -> Any:
+        if not isinstance(data, str):
+            return data
+        framework, _, rest = data.partition(",")
+        clause, *title = _TITLE_FOLLOWS.split(rest, maxsplit=1)
+        if not (framework.strip() and clause.strip()):
+            raise ValueError(f"should be a framework, a comma and a clause, as in “{EXAMPLE}”")
+        return {"framework": framework, "clause": clause, "title": "".join(title)}
+
+    @field_validator("framework")
+    @classmethod
+    def _has_no_comma(cls, framework: str) -> str:
+        if "," in framework:
+            raise ValueError("should have no comma")
+        return framework
+
+    @field_validator("clause")
+    @classmethod
+    def _has_no_title(cls, clause: str) -> str:
+        if _TITLE_FOLLOWS.search(clause):
+            raise ValueError("should have no colon; what follows it belongs in the title")
+        return clause
