@@ -26,6 +26,10 @@ class Clause(Shape):
     clause: _Label
     title: _Title = ""
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.framework.casefold(), self.clause.casefold()
+
     def __str__(self) -> str:
         """As it is typed in the editor."""
         return f"{self.framework}, {self.clause}" + (f": {self.title}" if self.title else "")

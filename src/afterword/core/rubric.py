@@ -155,7 +155,7 @@ class Criterion(RubricShape):
     @field_validator("clauses")
     @classmethod
     def _each_once(cls, clauses: list[Clause]) -> list[Clause]:
-        return list({(c.framework.casefold(), c.clause.casefold()): c for c in clauses}.values())
+        return list({clause.key: clause for clause in clauses}.values())
 
 
 class Tag(RubricShape):

@@ -7,7 +7,6 @@ from django.test import Client
 
 from afterword.server.evaluations.models import Standing
 from afterword.server.onboarding.demo import load_example
-from afterword.server.onboarding.starters import starters
 from tests.support.samples import chat
 
 
@@ -16,7 +15,7 @@ def upload(client, *lines):
     return client.post("/agents/shop/connect/upload", {"file": file})
 
 
-@pytest.mark.parametrize("starter", starters())
+@pytest.mark.parametrize("starter", ["support", "hipaa"])
 def test_an_empty_installation_leads_to_an_agent_with_a_starter_rubric(admin, api, starter):
     assert admin.get("/")["Location"] == "/agents/new"
     assert admin.post("/agents/new", {"name": "Desk", "starter": starter})["Location"] == "/judges"

@@ -1,3 +1,49 @@
+from django.http import HttpRequest
 from ninja import Router
+from pydantic import BaseModel
 
-router = Router()
+from afterword.core.rubric import Rubric
+from afterword.server.accounts.key_auth import KeyAuth, key_of
+from afterword.server.accounts.models import Scope
+from afterword.server.agents.services import find_agent
+from afterword.server.gallery import importing, listing
+from afterword.server.rubrics.api import Config, ConfigReply
+
+router = Router(tags=["Templates"])
+
+
+class ListedTemplate(BaseModel):
+    id: str
+    name: str
+    description: str
+    version: int
+    origin: str
+    rubric: Rubric
+
+
+class TemplatesReply(BaseModel):
+    templates: list[ListedTemplate]
+
+
+class ImportReply(BaseModel):
+    config: Config
+    kept: list[str]
+
+
+@router.get("/templates", response=TemplatesReply, auth=KeyAuth(Scope.READ, any_agent=True))
+def list_templates(request: HttpRequest) -> TemplatesReply:
+    """`origin` is `afterword`, `team` or a catalogue's name."""
+    return TemplatesReply(templates=list(map(_described, listing.list_templates())))
+
+
+def _described(listed: listing.Listed) -> ListedTemplate:
+    about = listed.template.model_dump(include={"name", "description", "version"})
+    return ListedTemplate(id=listed.id, origin=listed.origin, rubric=listed.template.rubric, **about)
+
+
+@router.post("/agents/{agent_id}/templates/{template_id}", response=ImportReply)
+def import_template(request: HttpRequest, agent_id: str, template_id: str) -> ImportReply:
+    """Merges the template, or its newer version, into the rubric. `kept` says where local edits won."""
+    agent, listed = find_agent(agent_id), listing.find_template(template_id)
+    version, kept = importing.import_template(agent, listed, f"API key {key_of(request).name}")
+    return ImportReply(config=ConfigReply.of(version).config, kept=kept)

@@ -13,8 +13,8 @@ from afterword.server.agents.models import Agent
 from afterword.server.agents.schemas import NewAgent
 from afterword.server.agents.services import create_agent, find_agent
 from afterword.server.agents.views import AboutForm
-from afterword.server.onboarding.starters import starters
-from afterword.server.rubrics.versions import change_rubric
+from afterword.server.gallery.importing import import_template
+from afterword.server.gallery.listing import find_template, list_templates
 from afterword.server.web.environment import environment, public_address
 from afterword.server.web.forms import posted
 
@@ -23,21 +23,21 @@ GUIDED = "guided_agent"
 
 
 class NewAgentForm(AboutForm):
-    starter = forms.ChoiceField(
-        choices=lambda: [(key, key) for key in starters()], required=False, initial="support"
-    )
+    starter = forms.ChoiceField(choices=lambda: [(t.id, t.id) for t in list_templates()], required=False)
 
 
 @requires(Role.EDITOR)
 def new_agent(request: HttpRequest) -> HttpResponse:
     user, is_first = person(request), not Agent.objects.exists()
-    form = NewAgentForm(posted(request), initial={"owner_email": user.email})
+    initial = {"owner_email": user.email, "starter": request.GET.get("starter", "support")}
+    form = NewAgentForm(posted(request), initial=initial)
     if not form.is_valid():
-        context = {"form": form, "starters": starters(), "is_first": is_first}
+        context = {"form": form, "starters": list_templates(), "is_first": is_first}
         return render(request, "onboarding/new_agent.html", context)
     with transaction.atomic():
         agent = create_agent(NewAgent(**form.cleaned_data))
-        change_rubric(agent, starters().get(form.cleaned_data["starter"], {}), str(user))
+        if starter := form.cleaned_data["starter"]:
+            import_template(agent, find_template(starter), str(user))
     if is_first and user.is_admin:
         request.session[GUIDED] = agent.id
         return redirect("judges")

@@ -1,0 +1,148 @@
+"""A template, or its next version, merged into a rubric. What a person wrote or changed always stays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+from afterword.core.clause import Clause
+from afterword.core.errors import InputError, parse
+from afterword.core.rubric import MAX_NAME, QUOTAS, Criterion, DataPoint, Rubric, Tag
+from afterword.core.rubric_template import SETTINGS
+
+Item = Criterion | Tag | DataPoint
+_Item = TypeVar("_Item", Criterion, Tag, DataPoint)
+_NOUNS = {"criteria": "criterion", "tags": "tag", "data_points": "data point"}
+# Fields that change together or not at all.
+_PARTS = {
+    "name": ("name",),
+    "rule": ("prompt", "type", "words"),
+    "priority": ("priority",),
+    "description": ("description",),
+    "type": ("data_type",),
+}
+
+# For each area, the key of an item in the rubric by its key in the template.
+Links = dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Merged:
+    rubric: Rubric
+    links: Links
+    kept: list[str]  # Where the rubric differs from the template, and stays so.
+
+
+def merge(
+    mine: Rubric, new: Rubric, source: str, old: Rubric | None = None, links: Links | None = None
+) -> Merged:
+    """`old` and `links` are of the last import. Importing the same again brings back what was removed."""
+    kept: list[str] = []
+    areas = {area: _Area(area, mine, source, kept) for area in QUOTAS}
+    for name, area in areas.items():
+        before = getattr(old, name) if old else []
+        area.take(before, getattr(new, name), (links or {}).get(name, {}), restores=old == new)
+    # Settings are taken by an empty rubric, and after that follow the template until someone changes them.
+    start = old or (mine if not any(getattr(mine, area) for area in QUOTAS) and _is_unset(mine) else new)
+    settings = {key: getattr(new, key) for key in SETTINGS if getattr(mine, key) == getattr(start, key)}
+    lists = {name: [item.model_dump() for item in area.items] for name, area in areas.items()}
+    rubric = parse(Rubric, mine.model_dump() | settings | lists).with_ids(mine)
+    return Merged(rubric, {name: area.links(rubric) for name, area in areas.items()}, kept)
+
+
+def _is_unset(rubric: Rubric) -> bool:
+    return all(getattr(rubric, key) == getattr(Rubric(), key) for key in SETTINGS)
+
+
+def _key(item: Item) -> str:
+    return item.name.casefold() if isinstance(item, Tag) else item.id
+
+
+class _Area:
+    """The criteria, the tags or the data points."""
+
+    def __init__(self, name: str, mine: Rubric, source: str, kept: list[str]) -> None:
+        self.items: list[Any] = list(getattr(mine, name))
+        self._name, self._source, self._kept = name, source, kept
+        self._names: dict[str, str] = {}  # By the template's key. New items have no id yet.
+
+    def take(self, old: Sequence[_Item], new: Sequence[_Item], links: dict[str, str], restores: bool) -> None:
+        before, by_key = {_key(item): item for item in old}, {_key(item): item for item in self.items}
+        linked = {key: by_key[links[key]] for key in before if links.get(key) in by_key}
+        for key in [key for key in linked if key not in map(_key, new)]:
+            self._drop(linked.pop(key), before[key])
+        for item in (item for item in new if _key(item) in linked):
+            self._update(linked[_key(item)], before[_key(item)], item)
+        for item in (item for item in new if _key(item) not in linked):
+            if restores or _key(item) not in before:
+                self._add(item)
+            else:
+                self._say(item, "was removed here, and stays out")
+        if (over := len(self.items) - (quota := QUOTAS[self._name])) > 0:
+            noun = self._name.replace("_", " ")
+            message = f"This would make {quota + over} {noun}, and the limit is {quota} for an agent."
+            raise InputError.at("", f"{message} Remove {over} from the rubric first.")
+
+    def links(self, rubric: Rubric) -> dict[str, str]:
+        keys = {item.name: _key(item) for item in getattr(rubric, self._name)}
+        return {key: keys[name] for key, name in self._names.items()}
+
+    def _drop(self, mine: _Item, old: _Item) -> None:
+        if mine.model_dump(exclude={"id"}) == old.model_dump(exclude={"id"}):
+            self.items.remove(mine)
+        else:
+            self._say(mine, "is no longer in the template, but was changed here, so it stays")
+
+    def _update(self, mine: _Item, old: _Item, new: _Item) -> None:
+        changes: dict[str, Any] = {}
+        for part, fields in _PARTS.items():
+            here, was, now = (item.model_dump(include=set(fields)) for item in (mine, old, new))
+            if now in (was, here):
+                continue
+            if here == was and not (part == "name" and self._named(new.name) not in (None, mine)):
+                changes |= {field: getattr(new, field) for field in fields}
+            else:
+                self._say(mine, f"keeps your {part}")
+        if isinstance(mine, Criterion):
+            changes["clauses"] = _clauses(mine.clauses, old.clauses, new.clauses)
+        self._replace(mine, changes, new)
+
+    def _add(self, new: _Item) -> None:
+        free = [item for item in self.items if item.name not in self._names.values()]
+        if isinstance(new, Criterion):
+            if twin := next((c for c in free if (c.prompt, c.words) == (new.prompt, new.words)), None):
+                if twin.priority is not new.priority:
+                    self._say(twin, "keeps your priority")
+                return self._replace(twin, {"clauses": _clauses(twin.clauses, [], new.clauses)}, new)
+        elif (namesake := self._named(new.name)) in free:
+            if namesake.model_dump(exclude={"id", "name"}) != new.model_dump(exclude={"id", "name"}):
+                self._say(namesake, "stays as you wrote it")
+            return self._replace(namesake, {}, new)
+        if (name := self._free_name(new.name)) != new.name:
+            self._say(new, f"stays as you wrote it, and the template's is added as “{name}”")
+        self.items.append(
+            new.model_copy(update={"name": name} | ({} if isinstance(new, Tag) else {"id": ""}))
+        )
+        self._names[_key(new)] = name
+        return None
+
+    def _replace(self, mine: _Item, changes: dict[str, Any], new: _Item) -> None:
+        self.items[self.items.index(mine)] = changed = mine.model_copy(update=changes)
+        self._names[_key(new)] = changed.name
+
+    def _named(self, name: str) -> Any:
+        return next((item for item in self.items if item.name.casefold() == name.casefold()), None)
+
+    def _free_name(self, name: str) -> str:
+        endings = (f" ({self._source[:30]}{f' {n}' if n > 1 else ''})" if n else "" for n in count())
+        names = (name[: MAX_NAME - len(ending)] + ending for ending in endings)
+        return next(name for name in names if not self._named(name))
+
+    def _say(self, item: Item, what: str) -> None:
+        self._kept.append(f"The {_NOUNS[self._name]} “{item.name}” {what}.")
+
+
+def _clauses(mine: list[Clause], old: list[Clause], new: list[Clause]) -> list[Clause]:
+    staying = [clause for clause in mine if clause in new or clause not in old]
+    cited = {clause.key for clause in staying}
+    return staying + [clause for clause in new if clause not in old and clause.key not in cited]

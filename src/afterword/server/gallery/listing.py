@@ -1,0 +1,39 @@
+"""Every template, wherever it comes from."""
+
+from dataclasses import dataclass
+
+from django.http import Http404
+
+from afterword.core.rubric_template import Template
+from afterword.server.gallery.included import included_templates
+from afterword.server.gallery.models import SharedTemplate
+
+INCLUDED, TEAM = "afterword", "team"
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str  # `hipaa`, `team.returns` or `<catalogue>.returns`, so that none can pose as another.
+    template: Template
+
+    @property
+    def origin(self) -> str:
+        return self.id.rpartition(".")[0] or INCLUDED
+
+    @property
+    def origin_in_words(self) -> str:
+        known = {INCLUDED: "Included with Afterword", TEAM: "Published by your team"}
+        return known.get(self.origin, f"From the catalogue {self.origin}")
+
+
+def list_templates(only: list[str] | None = None) -> list[Listed]:
+    shared = SharedTemplate.objects.all() if only is None else SharedTemplate.objects.filter(key__in=only)
+    added = [Listed(row.key, Template.model_validate(row.data)) for row in shared]
+    added.sort(key=lambda each: (each.origin != TEAM, each.origin, each.template.name.casefold()))
+    return [Listed(t.id, t) for t in included_templates() if only is None or t.id in only] + added
+
+
+def find_template(id: str) -> Listed:
+    if not (found := list_templates([id])):
+        raise Http404(f"There is no template {id}.")
+    return found[0]
