@@ -13,7 +13,7 @@ from tests.support.samples import chat
 PUBLIC = {"healthz", "login", "login/<token>", "join/<token>"}
 PUBLIC_API = {"api/v1/", "api/v1/docs", "api/v1/openapi.json"}
 # Routes outside /api/v1 that take a key in place of a login.
-KEYED = {"v1/traces": Scope.INGEST}
+KEYED = {"v1/traces": Scope.INGEST, "metrics": Scope.READ}
 
 VIEWER, EDITOR, ADMIN = Role
 # The role that may GET, and the role that may POST. Any other page is for admins.
@@ -25,6 +25,8 @@ PAGES = {
     **dict.fromkeys(["rubric", "rubric_history", "agent_details", "batch"], (VIEWER, EDITOR)),
     **dict.fromkeys(["new_agent", "upload", "import_rubric", "dismiss_suggestion"], (EDITOR, EDITOR)),
     **dict.fromkeys(["evaluate_selection", "evaluate_conversation", "edit_tags"], (EDITOR, EDITOR)),
+    **dict.fromkeys(["gallery", "template", "download_template"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["import_template", "publish_template", "withdraw_template"], (EDITOR, EDITOR)),
     "undelivered_alerts": (EDITOR, EDITOR),
     "usage": (VIEWER, ADMIN),
     **dict.fromkeys(["tests", "test_cases", "test_template", "export_tests"], (VIEWER, VIEWER)),
@@ -62,6 +64,7 @@ INGEST = {"send_conversations", "append_messages"}
 ANY_SCOPE = {"get_instructions"}
 # These keep to the key's agent themselves.
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options", "trends", "list_changes", "get_heatmap", "drift"}
+ABOUT_NO_AGENT |= {"list_templates"}
 
 
 def routes(resolver=None, prefix=""):

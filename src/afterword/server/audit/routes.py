@@ -32,6 +32,11 @@ CHANGES = {
     **dict.fromkeys(["rubric", "api:change_config"], "Changed the rubric"),
     "import_rubric": "Imported a rubric",
     "rubric_history": "Restored a version of the rubric",
+    **dict.fromkeys(["import_template", "api:import_template"], "Imported a template"),
+    "publish_template": "Published a template",
+    "withdraw_template": "Withdrew a template",
+    "catalogues": "Added a catalogue of templates",
+    "change_catalogue": "Removed a catalogue, or had it read again",
     "dismiss_suggestion": "Dismissed a suggested tag",
     "upload": "Uploaded conversations",
     **dict.fromkeys(["evaluate_selection", "api:draft_backfill"], "Planned a batch of evaluations"),
@@ -139,6 +144,7 @@ EXPORTS = {
     **dict.fromkeys(["download_export", "api:export_evaluations"], "Exported evaluations"),
     **dict.fromkeys(["download_training_data", "api:export_training_data"], "Exported training data"),
     **dict.fromkeys(["export_tests", "api:export_goldens"], "Exported tests"),
+    "download_template": "Exported a template",
     "export_rubric": "Exported the rubric",
     **dict.fromkeys(["export_audit", "api:export_audit_entries"], "Exported the audit log"),
 }
@@ -150,9 +156,11 @@ UNRECORDED = {
     # These have entries of their own.
     *["login", "login_link", "logout", "start_sign_on", "finish_sign_on"],
     # Figures and settings.
+    "metrics",
     *["compliance_reports", "api:list_reports", "api:get_report"],
     *["health", "agents", "connect", "agent_versions", "compare", "add_condition", "export", "training_data"],
     *["analytics", "criteria_trends", "tag_trends", "heatmap", "leaderboard", "drift", "adoption"],
+    *["gallery", "template", "api:list_templates"],
     *["tests", "test_template", "test_runs"],
     *["api:list_agents", "api:get_agent", "api:get_instructions", "api:list_versions", "api:get_version"],
     *["api:get_config", "api:evaluation_options", "api:metrics", "api:compare", "api:get_subscription"],
