@@ -7,6 +7,7 @@ from afterword.server.audit.models import Kind
 
 # Recorded when the request has stored something.
 CHANGES = {
+    **dict.fromkeys(["save_redaction", "api:change_redaction"], "Changed what is redacted"),
     **dict.fromkeys(["add_siem_destination", "api:add_destination"], "Added a SIEM destination"),
     **dict.fromkeys(["siem_destination", "api:change_destination"], "Changed a SIEM destination"),
     "pause_siem_destination": "Paused or resumed a SIEM destination",
@@ -150,6 +151,7 @@ EXPORTS = {
 }
 
 UNRECORDED = {
+    *["try_redaction", "api:get_redaction", "api:try_redaction"],
     *["siem", "api:list_destinations", "api:get_destination"],
     # Ingest, which would double the writes of the busiest routes.
     *["api:send_conversations", "api:append_messages", "traces"],

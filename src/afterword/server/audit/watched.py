@@ -97,8 +97,17 @@ _INSTRUCTIONS |= {"api:change_agent", "api:restore_version", "api:accept_proposa
 _TARGET = {"test_target", "api:set_golden_target", "api:remove_golden_target"}
 _SCHEDULE = {"test_schedule", "api:set_golden_schedule", "api:remove_golden_schedule"}
 _SCORERS = {"new_scorer", "scorer", "scorers", "api:save_scorer", "api:delete_scorer"}
+_SIEM = {"add_siem_destination", "siem_destination", "pause_siem_destination", "remove_siem_destination"}
+_SIEM |= {"api:add_destination", "api:change_destination", "api:remove_destination"}
 
 WATCHED = [
+    Watched(
+        "siem.Destination",
+        _SIEM,
+        "name",
+        ["kind", "address", "agents", "grades", "include_audit", "include_text", "paused"],
+        ["encrypted_url", "encrypted_token", "ca_certificate"],
+    ),
     Watched("accounts.User", _PEOPLE, "email", ["role", "name"], ["password"], noun="Person"),
     Watched("accounts.Link", {"people", "withdraw_invitation"}, "email", ["role"], noun="Invitation for"),
     Watched(
@@ -120,6 +129,15 @@ WATCHED = [
     ),
     Watched("judges.Rechecker", {"change_judge"}, "name"),
     Watched("alerts.Channel", {"save_channel"}, "medium", named=["settings", "encrypted_secrets"]),
+    Watched(
+        "agents.Agent",
+        {"save_redaction", "api:change_redaction"},
+        shown=[
+            f"redaction.{name}"
+            for name in ("cards", "credentials", "emails", "phones", "names", "phone_region")
+        ],
+        noun="Redaction",
+    ),
     Watched("agents.Agent", _AGENTS, "name", ["owner_email"], ["description"]),
     Watched(
         "agents.AgentVersion",

@@ -1,0 +1,30 @@
+"""What goes into the outbox."""
+
+from typing import Any
+
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from afterword.core.evaluation import Result
+from afterword.server.audit.models import Entry
+from afterword.server.evaluations.models import Standing
+from afterword.server.evaluations.running import Finished, evaluations_finished
+from afterword.server.reviews.labelling import evaluation_corrected
+from afterword.server.siem import outbox
+
+
+@receiver(evaluations_finished)
+def export_evaluations(finished: list[Finished], **_: Any) -> None:
+    outbox.add_evaluations(finished, type="evaluation.finished")
+
+
+@receiver(evaluation_corrected)
+def export_correction(standing: Standing, before: Result, **_: Any) -> None:
+    if standing.current and (result := standing.result):
+        corrected = Finished(standing.current, standing.conversation, result)
+        outbox.add_evaluations([corrected], type="evaluation.corrected", previous_grade=before.grade)
+
+
+@receiver(post_save, sender=Entry)
+def export_audit_entry(instance: Entry, **_: Any) -> None:
+    outbox.add_audit_entry(instance.pk)

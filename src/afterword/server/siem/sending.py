@@ -1,0 +1,71 @@
+"""A destination has one job for as long as it is not paused. Each turn sends a batch, and postpones the job.
+
+So one worker at a time sends to it, and whatever writes an event need wake nobody.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from afterword.core.text import shorten, storable
+from afterword.notifiers.notice import DeliveryError
+from afterword.server.siem.models import Destination, Pending
+from afterword.server.siem.wording import Sources, sources_of
+from afterword.server.worker import jobs
+from afterword.server.worker.jobs import Ticket
+
+SEND = "send_to_siem"
+BATCH = 2_000
+BATCH_WITH_TEXT = 1_000
+BUSY_SECONDS = 1
+IDLE_SECONDS = 5
+MAX_DELAY_SECONDS = 60
+MAX_RETRY_AFTER_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Batch:
+    destination: Destination
+    rows: Sequence[Pending]
+    sources: Sources
+
+
+def restart(destination: Destination) -> None:
+    """For a caller that has locked it. A batch that is under way is sent again."""
+    jobs.cancel(SEND, [destination.pk])
+    if not destination.paused:
+        jobs.schedule(SEND, [destination.pk])
+
+
+def begin(ticket: Ticket) -> Batch | None:
+    """Only reads, outside any transaction, so that a large batch holds up no grade."""
+    if not (destination := Destination.objects.filter(pk=ticket.target, paused=False).first()):
+        jobs.finish(ticket)
+        return None
+    size = BATCH_WITH_TEXT if destination.include_text else BATCH
+    if not (rows := list(destination.pending_set.order_by("pk")[:size])):
+        jobs.postpone(ticket, IDLE_SECONDS)
+        return None
+    return Batch(destination, rows, sources_of(rows, destination.include_text))
+
+
+@transaction.atomic
+def finish(ticket: Ticket, batch: Batch, error: DeliveryError | None) -> None:
+    """Never gives up: what a wrong token holds back goes once the token is right."""
+    destination = Destination.objects.select_for_update().filter(pk=ticket.target).first()
+    if not destination or not jobs.holds(ticket):
+        return
+    if error:
+        backoff = min(2 ** min(destination.failures, 10), MAX_DELAY_SECONDS)
+        delay = max(backoff, min(error.retry_after or 0, MAX_RETRY_AFTER_SECONDS))
+        destination.failures += 1
+        destination.last_error, destination.last_error_at = storable(shorten(str(error), 500)), timezone.now()
+    else:
+        Pending.objects.filter(pk__in=[row.pk for row in batch.rows]).delete()
+        delay = 0 if len(batch.rows) >= BATCH_WITH_TEXT else BUSY_SECONDS
+        destination.failures, destination.last_sent_at = 0, timezone.now()
+        destination.sent += len(batch.rows)
+    destination.save()
+    jobs.postpone(ticket, delay)

@@ -1,0 +1,128 @@
+"""Makes events of the outbox's rows when they are sent, so that no copy is kept of what may be erased."""
+
+import ipaddress
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from django.utils import timezone
+
+from afterword.core.evaluation import Result
+from afterword.core.redaction import Redactor
+from afterword.core.text import shorten
+from afterword.formats.siem.events import AnyEvent, AuditEvent, Content, EvaluationEvent, Reason, ToolError
+from afterword.server.audit.models import ActorKind, Entry, Kind
+from afterword.server.conversations.models import Conversation
+from afterword.server.evaluations.models import Run
+from afterword.server.redaction.policies import outbound
+from afterword.server.siem.models import Pending
+from afterword.server.web.environment import public_address
+
+MAX_TEXT = 1_000
+MAX_QUOTE = 300
+MAX_LISTED = 3  # Of a criterion's quotes, and of tools' errors.
+
+
+@dataclass(frozen=True)
+class Sources:
+    """All that a batch needs from the database. What has been erased is missing."""
+
+    address: str
+    conversations: dict[int, Conversation]
+    runs: dict[int, Run]  # Empty unless text is to be sent.
+    entries: dict[int, Entry]
+    redactors: dict[str, Redactor]
+
+
+def sources_of(rows: Sequence[Pending], with_text: bool) -> Sources:
+    conversations = Conversation.objects.only("external_id", "agent_version", "user_id", "incognito")
+    return Sources(
+        public_address(),
+        conversations.in_bulk({row.conversation for row in rows if row.conversation}),
+        Run.objects.only("status", "error_code", "details").in_bulk(
+            {row.run for row in rows if row.run and with_text}
+        ),
+        Entry.objects.in_bulk({row.entry for row in rows if row.entry}),
+        {agent: outbound(agent) for agent in {row.facts["agent_id"] for row in rows if row.facts}},
+    )
+
+
+def event_of(row: Pending, sources: Sources) -> AnyEvent:
+    about = {"id": str(row.event_id), "time": row.at, "host": _host(sources.address)}
+    if row.entry:
+        return _audit_event(sources.entries[row.entry], about)
+    if not (conversation := sources.conversations.get(row.conversation or 0)):
+        return EvaluationEvent(**about, **row.facts, erased=True)
+    redact = sources.redactors[row.facts["agent_id"]]
+    event = EvaluationEvent(
+        **about,
+        **row.facts,
+        conversation_id=redact.identifier(conversation.external_id),
+        agent_version=conversation.agent_version or None,
+        url=sources.address + reverse("conversation", args=[conversation.pk]),
+    )
+    if (run := sources.runs.get(row.run or 0)) and not conversation.incognito:
+        event.text = _content(event, run.result, conversation.user_id, redact)
+    return event
+
+
+def trial_event(by: str) -> AuditEvent:
+    about = {"id": str(uuid.uuid4()), "time": timezone.now(), "host": _host(public_address())}
+    return AuditEvent.model_validate(about | {"type": "test", "action": "A test from Afterword", "by": by})
+
+
+def _content(event: EvaluationEvent, result: Result, user_id: str, redact: Redactor) -> Content:
+    def fitted(text: str, limit: int = MAX_TEXT) -> str:
+        return shorten(redact(text), limit)  # In this order, or half a card number could get through.
+
+    # Where a person has overruled the judge, its reason argues for the other answer.
+    failed = {criterion.id for criterion in event.failed_criteria}
+    data = redact.json({point.name: point.value for point in result.data_results})
+    return Content(
+        summary=result.summary and fitted(result.summary),
+        user_id=fitted(user_id) or None,
+        reasons=[
+            Reason(
+                criterion=criterion.name,
+                rationale=fitted(criterion.rationale),
+                quotes=[fitted(found.quote, MAX_QUOTE) for found in criterion.evidence[:MAX_LISTED]],
+            )
+            for criterion in result.failed()
+            if criterion.id in failed
+        ],
+        tool_errors=[
+            ToolError(tool=fitted(failure.tool, MAX_QUOTE), error=fitted(failure.error))
+            for failure in result.tool_failures[:MAX_LISTED]
+        ],
+        data={name: shorten(v, MAX_QUOTE) if isinstance(v, str) else v for name, v in data.items()},
+    )
+
+
+def _audit_event(entry: Entry, about: dict[str, Any]) -> AuditEvent:
+    return AuditEvent(
+        **about
+        | {"time": entry.at, "type": "audit.logout" if entry.route == "logout" else f"audit.{entry.kind}"},
+        action=entry.action,
+        by=entry.actor,
+        by_kind=entry.actor_kind,
+        refused=entry.kind == Kind.LOGIN and entry.actor_kind == ActorKind.VISITOR,
+        ip=_ip(entry.address),
+        agent_id=entry.agent_id or None,
+        target=entry.target or None,
+        details=entry.details,
+    )
+
+
+def _ip(address: str) -> str | None:
+    """What a proxy reports may be anything."""
+    try:
+        return str(ipaddress.ip_address(address.partition("%")[0]))
+    except ValueError:
+        return None
+
+
+def _host(address: str) -> str:
+    return urlsplit(address).hostname or "afterword"
