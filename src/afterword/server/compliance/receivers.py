@@ -8,7 +8,7 @@ from afterword.server.conversations.models import Conversation
 from afterword.server.conversations.services import conversations_stored
 from afterword.server.evaluations.models import Standing
 from afterword.server.evaluations.running import Finished, evaluations_finished
-from afterword.server.reviews.labelling import labels_changed
+from afterword.server.reviews.labelling import evaluation_corrected
 
 
 @receiver(evaluations_finished)
@@ -16,7 +16,7 @@ def reopen_after_evaluation(finished: list[Finished], **_: Any) -> None:
     reopen_for_new_causes((each.run, each.result) for each in finished)
 
 
-@receiver(labels_changed)
+@receiver(evaluation_corrected)
 def reopen_after_label(standing: Standing, **_: Any) -> None:
     if standing.current and (result := standing.result):
         reopen_for_new_causes([(standing.current, result)])

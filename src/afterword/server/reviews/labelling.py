@@ -2,7 +2,6 @@
 
 from django.db import transaction
 from django.dispatch import Signal
-from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 
@@ -21,9 +20,6 @@ from afterword.server.worker.jobs import Queue
 
 ALERT = "alert_after_label"
 UNDO_SECONDS = 15  # A slip of the finger that is undone within this time wakes nobody.
-
-# With the `standing` whose result a label, or its removal, may have changed.
-labels_changed = Signal()
 
 # With the `standing` whose grade or failed criteria a label has changed, and its result `before`.
 evaluation_corrected = Signal()
@@ -96,7 +92,6 @@ def _settle(standing: Standing) -> Standing:
     before = standing.result
     correct(standing)
     standings.update([standing])
-    labels_changed.send(None, standing=standing)
     if _failures(standing.result) - _failures(before):
         jobs.cancel(ALERT, [standing.pk])
         jobs.schedule(ALERT, [standing.pk], Queue.ALERTS, delay=UNDO_SECONDS)
