@@ -1,0 +1,1 @@
+"""Afterword beside Phoenix, DeepEval and MLflow. `docs/performance.md` gives the method."""

@@ -1,0 +1,64 @@
+"""Measures Afterword beside its peers, and prints the table as Markdown.
+
+python -m benchmarks.peers
+python -m benchmarks.peers --only throughput cpu --no-peers
+"""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from benchmarks.peers import environments
+from benchmarks.peers.bench import Bench
+from benchmarks.peers.rows import ROWS
+from benchmarks.peers.table import PEERS, side_by_side
+
+
+def read_options():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=ROWS, default=list(ROWS), metavar="ROW", help=", ".join(ROWS))
+    add("--quick", action="store_true", help="tiny sizes, which only show that the benchmark works")
+    add("--no-peers", action="store_true", help="measure Afterword alone")
+    add("--resume", action="store_true", help="keep the figures in results.json, and take the rest")
+    scripts, work = environments.CHECKOUT.parent / "shared" / "peers", user_cache_path("afterword-peers")
+    add("--scripts", type=Path, default=scripts, help="the mock judge, the workload and the peers' scripts")
+    add("--work", type=Path, default=work, help="for environments, databases and results.json")
+    options = parser.parse_args()
+    if not (options.scripts / "workload.py").exists():
+        parser.error(f"{options.scripts} has no workload.py; name the peers' folder with --scripts")
+    if options.resume and not (options.work / "results.json").exists():
+        parser.error(f"{options.work} has no results.json to resume from")
+    return options
+
+
+def conditions(bench):
+    said = [f"{bench.results['hardware']}."]
+    if bench.peers:
+        wanted = {each for name in PEERS for each in environments.requirements(bench.scripts, name)}
+        said.append(f"Peers: {', '.join(sorted(wanted))}.")
+    if bench.results["quick"]:
+        said.append("The sizes were tiny, so the figures and verdicts mean nothing.")
+    return " ".join(said)
+
+
+def main():
+    options = read_options()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Default settings, and never a developer's own database, judge or Slack.
+    for name in [name for name in os.environ if name.startswith(("AFTERWORD_", "PHOENIX_", "TEST_DATABASE"))]:
+        del os.environ[name]
+    how = {"quick": options.quick, "peers": not options.no_peers, "resume": options.resume}
+    with Bench(options.scripts, options.work, **how) as bench:
+        lines = [line for name in options.only for line in ROWS[name](bench)]
+        print(side_by_side(lines), conditions(bench), sep="\n\n")
+    if bench.failures:
+        sys.exit(f"Failed: {'; '.join(bench.failures)}. --resume takes only these again.")
+
+
+if __name__ == "__main__":
+    main()

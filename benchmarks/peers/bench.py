@@ -1,0 +1,101 @@
+"""One run: the workload, the judge and the figures taken so far."""
+
+import json
+import math
+import runpy
+import sys
+import time
+import traceback
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks.peers import environments
+from benchmarks.peers.mock import mock_judge
+from benchmarks.peers.processes import hardware
+
+DATA_TYPES = {"text": "string"}
+
+
+class Bench(ExitStack):
+    """Use it in a `with`."""
+
+    def __init__(self, scripts, work, *, quick=False, peers=True, resume=False):
+        super().__init__()
+        self.scripts, self.work, self.peers = scripts.resolve(), work.resolve(), peers
+        self.work.mkdir(parents=True, exist_ok=True)
+        self.file, self.failures = self.work / "results.json", []
+        self.results = {"hardware": hardware(), "quick": quick, "figures": {}}
+        if resume:
+            self.results = json.loads(self.file.read_text())
+
+    def take(self, measure, *arguments):
+        """The figures of `measure(self, *arguments)`, taken once and saved. If it fails, each is NaN."""
+        name, figures = " ".join(map(str, [measure.__name__, *arguments])), self.results["figures"]
+        if name not in figures and name not in self.failures:
+            print(f"Measuring {name}", file=sys.stderr, flush=True)
+            began, busy = time.monotonic(), psutil.cpu_percent(interval=0.2)
+            try:
+                found = measure(self, *arguments)
+            except Exception:
+                traceback.print_exc()
+                self.failures.append(name)
+            else:
+                figures[name] = found | {"took_s": time.monotonic() - began, "busy_before_percent": busy}
+                self.file.write_text(json.dumps(self.results, indent=1))
+        return figures.get(name) or unmeasured()
+
+    def take_of_peer(self, measure, *arguments):
+        return self.take(measure, *arguments) if self.peers else unmeasured()
+
+    def size(self, full, quick):
+        return quick if self.results["quick"] else full
+
+    def scratch(self):
+        """A folder that lasts as long as the run."""
+        return Path(self.enter_context(TemporaryDirectory(dir=self.work)))
+
+    def environment(self, name):
+        return environments.of_peer(self.scripts, self.work, name)
+
+    def python(self, name):
+        return self.environment(name) / "bin" / "python"
+
+    @cached_property
+    def judge(self):
+        return self.enter_context(mock_judge(self.python("judge"), self.scripts / "mock_judge.py"))
+
+    def workload(self, count):
+        return runpy.run_path(str(self.scripts / "workload.py"))["generate"](count)
+
+    def conversations(self, count):
+        return [{"id": c["id"], "messages": c["messages"]} for c in self.workload(count)["conversations"]]
+
+    @cached_property
+    def rubric(self):
+        """The workload's, in Afterword's words."""
+        given = self.workload(0)["rubric"]
+        return {
+            "criteria": [
+                {"name": c["name"], "prompt": c["question"], "priority": c["severity"]}
+                for c in given["criteria"]
+            ],
+            "tags": given["tags"],
+            "data_points": [
+                {
+                    "name": p["name"],
+                    "description": p["description"],
+                    "data_type": DATA_TYPES.get(p["type"], p["type"]),
+                }
+                for p in given["data_points"]
+            ],
+            "sentiment": {"enabled": True},
+        }
+
+
+def unmeasured():
+    return defaultdict(lambda: math.nan)

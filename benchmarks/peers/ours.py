@@ -1,0 +1,100 @@
+"""Afterword on the peers' own job."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+
+from benchmarks.peers import environments
+from benchmarks.peers.processes import cpu_ms, memory_mb
+from benchmarks.peers.serving import AGENT, missing, send, serving, wait_for_the_last
+from tests.support.server import Server
+
+IDLE_SECONDS = 3  # As long as Phoenix's script waits.
+
+
+def grading(bench, count, latency, fail_rate):
+    with serving(bench) as server:
+        return grade_on(bench, server, count, latency, fail_rate)
+
+
+def grade_on(bench, server, count, latency, fail_rate=0):
+    """From the first request to the last stored grade."""
+    conversations, pid = bench.conversations(count), server.process.pid
+    bench.judge.reset(latency, fail_rate)
+    began, cpu = time.perf_counter(), cpu_ms(pid)
+    send(server, AGENT, conversations)
+    wait_for_the_last(bench.judge, server, count)
+    seconds, cpu, calls = time.perf_counter() - began, cpu_ms(pid) - cpu, bench.judge.stats()
+    lost = missing(server.evaluations(AGENT), conversations, bench.rubric)
+    assert fail_rate or not lost, f"{lost} of {count} results are missing or incomplete"
+    return {
+        "a_second": count / seconds,
+        "cpu_ms": cpu / count,
+        "calls": calls["calls"] / count,
+        "characters": (calls["prompt_chars"] + calls["schema_chars"]) / count,
+        "missing": lost,
+        "judge": calls,
+    }
+
+
+def ingest(bench, count):
+    """While it grades them. It is killed at its last answer, and must have kept them all."""
+    conversations = bench.conversations(count)
+    with serving(bench) as server:
+        bench.judge.reset(latency=1)
+        began, cpu = time.perf_counter(), cpu_ms(server.process.pid)
+        send(server, AGENT, conversations)
+        seconds, cpu = time.perf_counter() - began, cpu_ms(server.process.pid) - cpu
+        server.kill()
+        [(kept,)] = server.sql(f"SELECT count(*) FROM conversations_conversation WHERE agent_id = '{AGENT}'")
+    assert kept == count, f"{kept} of {count} were kept"
+    return {"a_second": count / seconds, "cpu_ms": cpu / count}
+
+
+def command_line(bench, count):
+    """All the CPU of `afterword grade`, its start included."""
+    folder, conversations = bench.scratch(), bench.conversations(count)
+    (folder / "rubric.json").write_text(json.dumps(bench.rubric))
+    (folder / "conversations.jsonl").write_text("\n".join(map(json.dumps, conversations)))
+    command = [
+        sys.executable,
+        "-m",
+        "afterword",
+        "grade",
+        "conversations.jsonl",
+        "--rubric",
+        "rubric.json",
+        "--json",
+    ]
+    env = os.environ | bench.judge.env | {"AFTERWORD_HOME": str(folder)}
+    bench.judge.reset(latency=0)
+    cpu = _cpu_of_ended_children()
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300)
+    cpu = _cpu_of_ended_children() - cpu
+    assert done.returncode == 0, done.stderr
+    assert not missing(map(json.loads, done.stdout.splitlines()), conversations, bench.rubric)
+    return {"total_cpu_ms": cpu * 1000}
+
+
+def footprint(bench):
+    """Of a fresh install from the wheel, with no settings. The first start makes the database."""
+    installed = environments.of_afterword(bench.work)
+    figures = environments.size(installed)
+    server = Server(bench.scratch(), {}, program=[installed / "bin" / "afterword"])
+    for start in ("first_start", "restart"):
+        began = time.perf_counter()
+        server.start()
+        try:
+            figures[f"{start}_s"] = time.perf_counter() - began
+            time.sleep(IDLE_SECONDS)
+            figures[f"{start}_idle_mb"] = memory_mb(server.process.pid)
+        finally:
+            server.kill()
+    return figures
+
+
+def _cpu_of_ended_children():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])

@@ -1,0 +1,120 @@
+"""What each row measures, at what size, and against which target."""
+
+from benchmarks.peers import ours, theirs
+from benchmarks.peers.serving import SLOTS
+from benchmarks.peers.table import PEERS, Line, best
+
+FAIL_RATE = 0.2
+# Each is about twenty seconds of work, so that the last calls weigh alike on all.
+SUSTAINED = {"afterword": 20 * SLOTS, "phoenix": 120, "deepeval": 200, "mlflow": 100}
+BURST = 200
+
+
+def _sustained(bench, latency=1, fail_rate=0):
+    return bench.take(ours.grading, bench.size(SUSTAINED["afterword"], 2 * SLOTS), latency, fail_rate)
+
+
+def _burst(bench, fail_rate=0):
+    """The same conversations for Afterword, and for Phoenix with one custom call."""
+    job = bench.size(BURST, 10), 1, fail_rate
+    return bench.take(ours.grading, *job), bench.take_of_peer(theirs.peer, "phoenix", "single", *job)
+
+
+def _tuned(bench, name, fail_rate=0):
+    return bench.take_of_peer(theirs.peer, name, "tuned", bench.size(SUSTAINED[name], 3), 1, fail_rate)
+
+
+def _all(bench, key):
+    return _sustained(bench)[key], {name: _tuned(bench, name)[key] for name in PEERS}
+
+
+def throughput(bench):
+    we, they = _all(bench, "a_second")
+    targets = ("at least", 0.75 * SLOTS), ("at least", 5)
+    yield Line("Conversations/s, 1 s judge", we, they, we / best(max, they), *targets)
+    we, they = (figures["a_second"] for figures in _burst(bench))
+    yield Line("The same for one burst, Phoenix with one custom call", we, {"phoenix": they}, we / they)
+
+
+def cpu(bench):
+    we, they = _all(bench, "cpu_ms")
+    what = "CPU ms a conversation, ingest to stored grade; ratio to MLflow"
+    yield Line(what, we, they, we / they["mlflow"], ratio_target=("at most", 0.1))
+
+
+def instant(bench):
+    figures = _sustained(bench, latency=0)
+    yield Line("Conversations/s, instant judge", figures["a_second"])
+    yield Line("CPU ms a conversation, instant judge", figures["cpu_ms"])
+
+
+def calls(bench):
+    we, they = _all(bench, "calls")
+    yield Line("Judge calls a conversation", we, they, we / best(min, they), ("at most", 1))
+    we, they = _all(bench, "characters")
+    yield Line("Prompt and schema characters", we, they, we / best(min, they), ("under", 7_000))
+
+
+def _phoenix_server(bench):
+    return bench.take_of_peer(theirs.phoenix_server, _ingested(bench))
+
+
+def _ingested(bench):
+    return bench.size(4_000, 100)
+
+
+def ingest(bench):
+    we, they = bench.take(ours.ingest, _ingested(bench))["a_second"], _phoenix_server(bench)["a_second"]
+    what = "Conversations/s stored, in batches of 50"
+    yield Line(what, we, {"phoenix": they}, we / they, ratio_target=("at least", 10))
+
+
+def faults(bench):
+    clean, faulty = _sustained(bench), _sustained(bench, fail_rate=FAIL_RATE)
+    peer_clean, peer_faulty = _tuned(bench, "deepeval"), _tuned(bench, "deepeval", FAIL_RATE)
+    what = "20% of calls fail: "
+    yield Line(
+        what + "results missing",
+        faulty["missing"],
+        {"deepeval": peer_faulty["missing"]},
+        target=("at most", 0),
+    )
+    they = {"deepeval": _slower(peer_clean, peer_faulty)}
+    yield Line(what + "times slower", _slower(clean, faulty), they, target=("at most", 2))
+    clean, faulty = _burst(bench), _burst(bench, FAIL_RATE)
+    we, they = map(_slower, clean, faulty)
+    yield Line("The same for one burst, Phoenix with one custom call", we, {"phoenix": they}, we / they)
+    we, they = (figures["missing"] for figures in faulty)
+    yield Line("Results missing from that burst", we, {"phoenix": they}, target=("at most", 0))
+
+
+def _slower(clean, faulty):
+    return clean["a_second"] / faulty["a_second"]
+
+
+def grade(bench):
+    """What a run of one conversation costs is taken off, on both sides."""
+
+    def each(take):
+        count = bench.size(1_000, 200)
+        return (take(count)["total_cpu_ms"] - take(1)["total_cpu_ms"]) / (count - 1)
+
+    we = each(lambda count: bench.take(ours.command_line, count))
+    they = each(lambda count: bench.take_of_peer(theirs.peer, "phoenix", "single", count, 0, 0))
+    what = "`afterword grade`: CPU ms a conversation, Phoenix with one custom call"
+    yield Line(what, we, {"phoenix": they}, we / they, ratio_target=("at most", 1))
+
+
+def footprint(bench):
+    figures, phoenix = bench.take(ours.footprint), _phoenix_server(bench)
+    we, they = figures["first_start_s"], phoenix["first_start_s"]
+    yield Line("First start to ready, s", we, {"phoenix": they}, we / they, ratio_target=("at most", 1 / 3))
+    yield Line("A later start, s", figures["restart_s"])
+    we, they = figures["first_start_idle_mb"], phoenix["idle_mb"]
+    yield Line("Idle memory, MB", we, {"phoenix": they}, we / they, ("at most", 200))
+    for what, key, target in ("Install, MB", "mb", ("at most", 400)), ("With bytecode", "compiled_mb", None):
+        they = {name: bench.take_of_peer(theirs.install, name)[key] for name in PEERS}
+        yield Line(f"{what}; ratio to Phoenix", figures[key], they, figures[key] / they["phoenix"], target)
+
+
+ROWS = {row.__name__: row for row in (throughput, cpu, instant, calls, ingest, faults, grade, footprint)}
