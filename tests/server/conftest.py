@@ -4,6 +4,7 @@ import json
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -131,8 +132,12 @@ def admin(logged_in):
 
 
 @pytest.fixture
-def work():
+def work(monkeypatch):
     """Does the jobs that are due. With `waiting`, also those that would come due, for that many rounds."""
+    if connection.in_atomic_block:  # What a test never commits is in no file, and would hold a scrub up.
+        for step in ("empty_the_log", "wipe"):
+            monkeypatch.setattr(f"afterword.server.conversations.wiping.{step}", lambda *_: None)
+        monkeypatch.setattr("afterword.server.conversations.work.PAUSE_SECONDS", 0)
 
     async def rounds(waiting):
         while True:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from afterword.server.agents.services import delete_agent, find_agent
-from afterword.server.conversations import search, words
+from afterword.server.conversations import merging, scrubbing, search, words
 from afterword.server.conversations.models import Terms
 from afterword.server.evaluations import planning
 from afterword.server.worker.models import Job
@@ -95,7 +95,7 @@ def index_bytes():
 def test_the_words_of_a_conversation_that_is_gone_leave_the_index(
     shop, other_shop, work, monkeypatch, how, pages
 ):
-    monkeypatch.setattr(search, "SWEEP_PAGES", pages)
+    monkeypatch.setattr(merging, "PAGES_A_STEP", pages)
     for n in range(5):
         numbers = " ".join(str(n + 7919 * k) for k in range(1_500))
         other_shop.send(chat(str(n), numbers), query="?hold=true")
@@ -111,7 +111,7 @@ def test_the_words_of_a_conversation_that_is_gone_leave_the_index(
     else:
         delete_agent(find_agent("shop"))
     assert not search.matching("xylophone")
-    assert Job.objects.filter(kind=search.SWEEP).count() == (on_sqlite and pages == 1)
+    assert scrubbing.is_pending() == on_sqlite
     work(waiting=1)
     assert not on_sqlite or b"ylophone" not in index_bytes()
     assert (Terms.objects.count(), Job.objects.count(), found(other_shop, "7922")) == (5, 0, {"3"})

@@ -30,6 +30,7 @@ class Conversation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["agent", "external_id"], name="one_conversation_an_id")
         ]
+        indexes = [models.Index(fields=["user_id", "agent"], name="conversation_by_user")]
 
     def messages(self) -> list[core.Message]:
         return messages_of([self])[self.pk]

@@ -4,9 +4,10 @@ from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from afterword.server.agents.models import Agent
-from afterword.server.conversations import search
+from afterword.server.conversations import scrubbing, search
 
 
 @receiver(pre_delete, sender=Agent)
 def erase_from_search(instance: Agent, **_: Any) -> None:
-    search.erase(instance.conversation_set.values_list("pk", flat=True))
+    search.remove(instance.conversation_set.values_list("pk", flat=True))
+    scrubbing.soon()

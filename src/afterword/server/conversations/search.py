@@ -4,25 +4,19 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from afterword.core.conversation import Message
 from afterword.server.conversations import words
 from afterword.server.conversations.models import PARTS, Chunk, Conversation, Terms, decode
 from afterword.server.conversations.words import Snippet
-from afterword.server.worker import jobs
-from afterword.server.worker.models import Job
 
 MAX_QUERY = 200
 # A longer conversation has several rows, so that an append rewrites a bounded amount.
 PART_CHARACTERS = 60_000
 # The rows of such a conversation hold this term, which no text yields.
 _IN_PARTS = words.JOINT + "parts"
-
-SWEEP = "sweep_search_index"
-SWEEP_PAGES = 500
-SWEEP_DELAY_SECONDS = 60
 
 
 def add(messages: Mapping[int, Sequence[Message]]) -> None:
@@ -44,31 +38,6 @@ def remove(conversation_ids: Iterable[int]) -> None:
     if ranges := [(pk * PARTS, (pk + 1) * PARTS - 1) for pk in conversation_ids]:
         with connection.cursor() as cursor:
             cursor.executemany(statement, ranges)
-
-
-def erase(conversation_ids: Iterable[int]) -> None:
-    """FTS5 only marks words as deleted, until it merges its segments. So this has it merge them all.
-
-    Its own `secure-delete` needs SQLite 3.42, and would slow every append down.
-    """
-    remove(conversation_ids)
-    if connection.vendor != "sqlite":
-        return
-    if Job.objects.filter(kind=SWEEP, attempt=0).exists():
-        return  # One has yet to start, and will take these words too.
-    if sweep(afresh=True):
-        jobs.schedule(SWEEP, [0], urgency=jobs.Urgency.BACKFILL, delay=SWEEP_DELAY_SECONDS)
-
-
-def sweep(afresh: bool) -> bool:
-    """One short step of the merge. Tells whether more remain."""
-    table = Terms._meta.db_table
-    # The savepoint makes FTS5 write out the deletions that it holds in memory.
-    with transaction.atomic(), connection.cursor() as cursor:
-        for pages in (-SWEEP_PAGES if afresh else SWEEP_PAGES, 1):
-            before = connection.connection.total_changes
-            cursor.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', %s)", [pages])
-        return bool(connection.connection.total_changes - before > 1)
 
 
 def matching(query: str) -> QuerySet[Any]:

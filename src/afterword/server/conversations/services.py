@@ -14,15 +14,16 @@ from afterword.core.text import shorten
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
 from afterword.server.agents.versions import labels_by_time
-from afterword.server.conversations import search
+from afterword.server.conversations import scrubbing, search
 from afterword.server.conversations.models import Chunk, Conversation, encode, messages_of
+from afterword.server.conversations.redacting import before_storage
 
 # With `agent`, the `conversations` that changed, and `hold`: whether to wait until someone asks.
 conversations_stored = Signal()
 # With the `conversations` whose messages are the same, but which now name another agent version.
 conversations_moved = Signal()
-# With the `conversation` that is about to be deleted.
-conversation_erased = Signal()
+# With `agent`, its `conversations` that are about to be deleted, and whether they have `expired`.
+conversations_erased = Signal()
 
 
 def find_conversation(agent: Agent, external_id: str, locked: bool = False) -> Conversation:
@@ -35,7 +36,8 @@ def find_conversation(agent: Agent, external_id: str, locked: bool = False) -> C
 def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool = False) -> list[Conversation]:
     """A known id has its messages replaced, and identical content is not evaluated again."""
     incoming: dict[str, core.Conversation] = {}
-    for conversation in conversations:
+    # Before an id is made of the content, since a card number could be guessed from its digest.
+    for conversation in map(before_storage(agent).conversation, conversations):
         # Of a repeated id the last is kept, unless an earlier one is incognito.
         if (key := conversation.id_or_digest()) not in incoming or not incoming[key].incognito:
             incoming[key] = conversation
@@ -75,9 +77,16 @@ def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool =
     return [rows[key] for key in incoming]
 
 
-@transaction.atomic
 def append(
     agent: Agent, external_id: str, messages: list[core.Message], status: str, incognito: bool = False
+) -> Conversation:
+    kept = messages if incognito else before_storage(agent).messages(messages)
+    return _append(agent, external_id, kept, status, incognito)
+
+
+@transaction.atomic
+def _append(
+    agent: Agent, external_id: str, messages: list[core.Message], status: str, incognito: bool
 ) -> Conversation:
     lock(agent)
     row = find_conversation(agent, external_id, locked=True)
@@ -102,17 +111,23 @@ def append(
 
 
 @transaction.atomic
-def erase(conversation: Conversation) -> None:
-    for row in Conversation.objects.select_for_update().filter(pk=conversation.pk):
-        conversation_erased.send(None, conversation=row)
-        search.erase([row.pk])
-        row.delete()
+def erase(*conversations: Conversation, expired: bool = False) -> int:
+    """They are one agent's, and few enough for one transaction. Returns how many were still there."""
+    rows = Conversation.objects.filter(pk__in=[conversation.pk for conversation in conversations])
+    if locked := list(rows.select_for_update().order_by("pk")):
+        conversations_erased.send(None, agent=locked[0].agent, conversations=locked, expired=expired)
+        search.remove(row.pk for row in locked)
+        rows.only("pk").delete()
+        scrubbing.soon()
+    return len(locked)
 
 
 def _drop_messages(rows: list[Conversation]) -> None:
     if rows:
         Chunk.objects.filter(conversation__in=rows).delete()
-        (search.erase if any(row.incognito for row in rows) else search.remove)(row.pk for row in rows)
+        search.remove(row.pk for row in rows)
+        if any(row.incognito for row in rows):
+            scrubbing.soon()
 
 
 def _check_limits(external_id: str, count: int, size: int) -> None:

@@ -1,15 +1,47 @@
-from django.db import transaction
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
-from afterword.server.conversations import search
+from afterword.server.conversations import merging, scrubbing, wiping
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
 
+PAUSE_SECONDS = 0.05  # Between steps, for the writers of other processes.
+TRIES = 5
+TRY_AGAIN_SECONDS = 10
 
-@jobs.handles(search.SWEEP)
-async def sweep_search_index(ticket: Ticket) -> None:
-    """In short transactions, so that other writers get their turns."""
-    afresh = True
-    while await in_database(search.sweep, afresh):
-        afresh = False
-    await in_database(transaction.atomic(jobs.finish), ticket)
+_Result = TypeVar("_Result")
+
+
+@jobs.handles(scrubbing.SCRUB)
+async def scrub_files(ticket: Ticket) -> None:
+    if not (begun := await in_database(scrubbing.begin, ticket)):
+        return
+    path = scrubbing.database_file()
+    try:
+        await _patiently(partial(wiping.empty_the_log, path))  # While a reader stays, the rest is in vain.
+        more = await in_database(merging.begin)
+        while more:
+            await asyncio.sleep(PAUSE_SECONDS)
+            more = await in_database(merging.step)
+        await _patiently(partial(wiping.empty_the_log, path))
+        start: int | None = 0
+        while start is not None:
+            start = await _patiently(partial(wiping.wipe, path, start))
+        # Pages that were written meanwhile may have taken a gap along.
+        await _patiently(partial(wiping.empty_the_log, path))
+    except wiping.InUseError:
+        await in_database(jobs.postpone, ticket, TRY_AGAIN_SECONDS)
+    else:
+        await in_database(scrubbing.finish, ticket, *begun)
+
+
+async def _patiently(step: Callable[[], _Result]) -> _Result:
+    for attempt in range(TRIES - 1):
+        await asyncio.sleep(PAUSE_SECONDS * 3**attempt)
+        with suppress(wiping.InUseError):
+            return await asyncio.to_thread(step)
+    return await asyncio.to_thread(step)

@@ -9,11 +9,11 @@ from django.dispatch import receiver
 from afterword.server.agents.models import Agent
 from afterword.server.conversations.models import Conversation
 from afterword.server.conversations.services import (
-    conversation_erased,
+    conversations_erased,
     conversations_moved,
     conversations_stored,
 )
-from afterword.server.evaluations import counts, rebuilding, standings
+from afterword.server.evaluations import erasing, rebuilding, standings
 from afterword.server.evaluations.batches import resume_skipped
 from afterword.server.evaluations.queueing import queue_stored
 from afterword.server.usage.credits import limit_changed
@@ -29,9 +29,11 @@ def count_under_the_new_version(conversations: list[Conversation], **_: Any) -> 
     standings.update(standings.locked([conversation.pk for conversation in conversations]))
 
 
-@receiver(conversation_erased)
-def subtract_from_counts(conversation: Conversation, **_: Any) -> None:
-    counts.apply(added=counts.Changes(), removed=counts.contribution(conversation.standing))
+@receiver(conversations_erased)
+def take_back_their_results(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
+    ids = [conversation.pk for conversation in conversations]
+    erasing.subtract_from_counts(ids)
+    erasing.forget_suggestions(agent.id, ids)
 
 
 @receiver(limit_changed)

@@ -1,8 +1,8 @@
 """An agent's goldens, one at a time: finding, saving and deleting."""
 
 import uuid
-from collections.abc import Iterable
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Min, QuerySet
@@ -111,8 +111,8 @@ def add_made_from(source: Conversation, golden: Golden, by: str) -> StoredGolden
     return row
 
 
-def erase_made_from(agent_id: str, conversations: Iterable[Conversation]) -> None:
-    if _delete(StoredGolden.objects.filter(source__in=conversations)):
+def erase(agent_id: str, **lookups: Any) -> None:
+    if _delete(StoredGolden.objects.filter(agent=agent_id, **lookups)):
         Upload.objects.filter(agent=agent_id).delete()  # One may be an export that holds them.
 
 

@@ -10,21 +10,21 @@ from afterword.server.agents.models import Agent
 from afterword.server.alerts import wording
 from afterword.server.alerts.models import Delivery
 from afterword.server.conversations.models import Conversation
-from afterword.server.conversations.services import conversation_erased, conversations_stored
+from afterword.server.conversations.services import conversations_erased, conversations_stored
 from afterword.server.goldens import library, runs, schedules
 from afterword.server.goldens.models import Result, State
 from afterword.server.web.environment import public_url
 
 
-@receiver(conversation_erased)
-def erase_its_goldens(conversation: Conversation, **_: Any) -> None:
-    library.erase_made_from(conversation.agent_id, [conversation])
+@receiver(conversations_erased)
+def erase_their_goldens(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
+    library.erase(agent.id, source__in=conversations)
 
 
 @receiver(conversations_stored)
 def erase_goldens_of_the_incognito(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
     if hidden := [conversation for conversation in conversations if conversation.incognito]:
-        library.erase_made_from(agent.id, hidden)
+        library.erase(agent.id, source__in=hidden)
 
 
 @wording.writes(runs.NEWLY_FAILING)

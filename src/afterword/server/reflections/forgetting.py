@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from afterword.core.rubric import Rubric
 from afterword.judge.reflection.gather import clues_in
-from afterword.judge.reflection.notebook import Stage
+from afterword.judge.reflection.notebook import Pattern, Stage
 from afterword.server.evaluations import standings
 from afterword.server.evaluations.models import Standing
 from afterword.server.reflections.models import Desk, Proposal, Status, StoredClue, StoredPattern
@@ -30,11 +30,12 @@ def forget(agent_id: str, clues: QuerySet[StoredClue]) -> None:
         tidy(agent_id)
 
 
-def reconsider_soon(conversation_id: int) -> None:
-    """Its result has changed. A label that is undone in time costs no proposal."""
-    if StoredClue.objects.filter(conversation=conversation_id).exists():
-        jobs.cancel(RECONSIDER, [conversation_id])
-        jobs.schedule(RECONSIDER, [conversation_id], delay=UNDO_SECONDS)
+def reconsider_soon(*conversation_ids: int) -> None:
+    """Their results have changed. A label that is undone in time costs no proposal."""
+    clues = StoredClue.objects.filter(conversation__in=conversation_ids)
+    if cited := set(clues.values_list("conversation", flat=True)):
+        jobs.cancel(RECONSIDER, cited)
+        jobs.schedule(RECONSIDER, cited, delay=UNDO_SECONDS)
 
 
 @transaction.atomic
@@ -62,15 +63,20 @@ def tidy(agent_id: str) -> None:
     patterns = StoredPattern.objects.filter(agent=agent_id)
     for row in patterns.filter(Q(proposal__status=Status.PENDING) | Q(stage=Stage.COVERED)):
         if not is_supported(row):
-            Proposal.objects.filter(pattern=row).delete()
-            confirmed(row).update(kept=False)
-            save_pattern(row, row.pattern.model_copy(update=_AFRESH))
+            withdraw(row, row.pattern)
     clues = StoredClue.objects.filter(agent=agent_id)
     patterns.filter(
         ~Exists(clues.filter(pattern=OuterRef("key"))),
         ~Exists(clues.filter(signal=OuterRef("key"))),
         proposal=None,
     ).delete()
+
+
+def withdraw(row: StoredPattern, pattern: Pattern) -> None:
+    """The next reflection takes the pattern up again, if it has enough conversations."""
+    Proposal.objects.filter(pattern=row).delete()
+    confirmed(row).update(kept=False)
+    save_pattern(row, pattern.model_copy(update=_AFRESH))
 
 
 def _undecided(agent_id: str) -> QuerySet[StoredClue]:

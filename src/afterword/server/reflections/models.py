@@ -71,6 +71,8 @@ class StoredPattern(models.Model):
     key = models.CharField(max_length=150)
     stage = models.CharField(max_length=10)
     changed_by = models.ForeignKey(Reflection, models.SET_NULL, null=True)
+    # The conversations that the model had before it when it worded this or its proposal. It outlives clues.
+    written_from = models.JSONField(default=list)
     data = models.TextField()
 
     class Meta:

@@ -41,7 +41,8 @@ class OpenNotebook:
         """Not if a conversation was erased since it was opened."""
         clues = StoredClue.objects.filter(pk__in=[row.pk for row in self._clues])
         patterns = StoredPattern.objects.filter(agent=self._reflection.agent_id)
-        return (clues.count(), patterns.count()) == (len(self._clues), len(self._patterns))
+        as_opened = {key: row.data for key, row in self._patterns.items()}
+        return clues.count() == len(self._clues) and dict(patterns.values_list("key", "data")) == as_opened
 
     def save(self) -> None:
         """What has changed in the clues that it was opened with, and in the patterns."""
@@ -53,7 +54,8 @@ class OpenNotebook:
             stored = self._patterns.get(key) or StoredPattern(agent_id=agent_id, key=key)
             if pattern.model_dump_json() == stored.data:
                 continue
-            stored.changed_by = self._reflection
+            used = (clue.conversation for clue in self.notebook.clues if clue.used and clue.pattern == key)
+            stored.changed_by, stored.written_from = self._reflection, sorted({*stored.written_from, *used})
             save_pattern(stored, pattern)
             if pattern.merged_into:
                 StoredClue.objects.filter(agent=agent_id, pattern=key).update(pattern=pattern.merged_into)

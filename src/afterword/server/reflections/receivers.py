@@ -11,11 +11,11 @@ from afterword.server.agents.models import Agent
 from afterword.server.alerts import wording
 from afterword.server.alerts.models import Delivery
 from afterword.server.conversations.models import Conversation, messages_of
-from afterword.server.conversations.services import conversation_erased, conversations_stored
+from afterword.server.conversations.services import conversations_erased, conversations_stored
 from afterword.server.evaluations.models import Run
 from afterword.server.evaluations.running import evaluation_finished
 from afterword.server.labels.models import Label
-from afterword.server.reflections import forgetting, review, starting, verifying
+from afterword.server.reflections import erasing, forgetting, review, starting, verifying
 from afterword.server.reflections.models import Proposal, StoredClue
 from afterword.server.web.environment import public_url
 
@@ -35,20 +35,24 @@ def reconsider_after_a_label(instance: Label, **_: Any) -> None:
     forgetting.reconsider_soon(instance.conversation_id)
 
 
-@receiver(conversation_erased)
-def erase_its_quotes(conversation: Conversation, **_: Any) -> None:
-    forgetting.forget(conversation.agent_id, StoredClue.objects.filter(conversation=conversation))
+@receiver(conversations_erased)
+def erase_their_quotes(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
+    erasing.erase(agent.id, {conversation.pk for conversation in conversations})
 
 
 @receiver(conversations_stored)
 def erase_quotes_of_what_was_replaced(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
     """As when it is sent again redacted, or incognito. A conversation that only went on keeps them."""
+    if hidden := {c.pk for c in conversations if c.incognito and c.revision > 1}:
+        erasing.erase(agent.id, hidden)
     resent = [conversation.pk for conversation in conversations if conversation.revision > 1]
     if not (rows := list(StoredClue.objects.filter(conversation__in=resent).select_related("conversation"))):
         return
     messages = messages_of([row.conversation for row in rows])
-    gone = [row.pk for row in rows if not row.clue.is_in(messages[row.conversation_id])]
-    forgetting.forget(agent.id, StoredClue.objects.filter(pk__in=gone))
+    gone = [row for row in rows if not row.clue.is_in(messages[row.conversation_id])]
+    forgetting.forget(agent.id, StoredClue.objects.filter(pk__in=[row.pk for row in gone]))
+    if changed := {row.conversation_id for row in gone if row.clue.used}:
+        erasing.reword(agent.id, changed)
     verifying.drop_changed_cases(agent, rows)
 
 

@@ -18,6 +18,7 @@ from afterword.server.agents.services import lock, new_version
 from afterword.server.alerts.delivery import announce
 from afterword.server.alerts.models import Medium
 from afterword.server.reflections import changes, starting
+from afterword.server.reflections.erasing import ERASED
 from afterword.server.reflections.findings import Finding
 from afterword.server.reflections.models import (
     Desk,
@@ -127,6 +128,8 @@ def reopen(proposal: Proposal) -> Proposal:
     proposal = locked(proposal, Status.REJECTED, Status.PENDING)
     if not is_supported(proposal.pattern):  # It would be withdrawn, and the rejection forgotten with it.
         raise ConflictError(f"Fewer than {MIN_SUPPORT} of its conversations are left.")
+    if proposal.change.text == ERASED:
+        raise ConflictError("Its words were erased with a conversation that it was written from.")
     proposal.status, proposal.reason, proposal.decided_by, proposal.decided_at = Status.PENDING, "", "", None
     proposal.save()
     return proposal

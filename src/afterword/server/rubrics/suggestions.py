@@ -20,6 +20,15 @@ def note_suggestions(agent_id: str, tags: Iterable[Tag]) -> None:
             SuggestedTag.objects.bulk_create([new], ignore_conflicts=True)
 
 
+def withdraw_suggestions(agent_id: str, tags: Iterable[Tag]) -> None:
+    """A name stays while another conversation has brought it too. Its description is one conversation's."""
+    for tag in sorted(tags, key=lambda tag: tag.name.casefold()):
+        same = SuggestedTag.objects.filter(agent_id=agent_id, key=tag.name.casefold())
+        if not same.filter(times__lte=1).delete()[0]:
+            same.update(times=F("times") - 1)
+            same.filter(description=tag.description).update(description="")
+
+
 def open_suggestions(agent_id: str, rubric: Rubric) -> list[SuggestedTag]:
     undecided = SuggestedTag.objects.filter(agent_id=agent_id, dismissed=False)
     accepted = [tag.name.casefold() for tag in rubric.tags]

@@ -38,3 +38,10 @@ class StoredSpan(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["trace_id"], name="span_by_trace")]
+
+
+class Tombstone(models.Model):
+    """Of an erased trace or thread, so that a span that comes late does not bring it back."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    at = models.DateTimeField(db_index=True)

@@ -4,7 +4,8 @@ from django.dispatch import receiver
 
 from afterword.server.agents.models import Agent
 from afterword.server.conversations.models import Conversation
-from afterword.server.conversations.services import conversation_erased, conversations_stored
+from afterword.server.conversations.services import conversations_erased, conversations_stored
+from afterword.server.traces.erasing import erase_threads
 from afterword.server.traces.models import Thread
 from afterword.server.traces.services import forget_content
 
@@ -15,7 +16,7 @@ def forget_incognito_spans(agent: Agent, conversations: list[Conversation], **_:
         forget_content(Thread.objects.filter(agent=agent, key__in=keys).values_list("pk", flat=True))
 
 
-@receiver(conversation_erased)
-def erase_spans(conversation: Conversation, **_: Any) -> None:
-    # By its key, since spans that are still waiting are not yet tied to the conversation.
-    Thread.objects.filter(agent=conversation.agent_id, key=conversation.external_id).delete()
+@receiver(conversations_erased)
+def erase_spans(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
+    # By their keys, since spans that are still waiting are not yet tied to a conversation.
+    erase_threads(Thread.objects.filter(agent=agent, key__in=[c.external_id for c in conversations]))

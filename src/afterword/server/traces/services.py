@@ -10,7 +10,9 @@ from afterword.formats.conversations.traces import Span, conversation_keys
 from afterword.formats.conversations.traces.grouping import hidden_keys
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
+from afterword.server.conversations import scrubbing
 from afterword.server.conversations.models import Conversation
+from afterword.server.traces.erasing import without_erased
 from afterword.server.traces.models import StoredSpan, Thread
 from afterword.server.web.environment import environment
 from afterword.server.worker import jobs
@@ -35,10 +37,12 @@ def store_spans(agent: Agent, spans: Sequence[Span]) -> None:
 def forget_content(threads: Iterable[int]) -> None:
     threads = list(threads)
     Thread.objects.filter(pk__in=threads).update(incognito=True, problem="")
-    StoredSpan.objects.filter(thread__in=threads).exclude(data="").update(data="", size=0)
+    if StoredSpan.objects.filter(thread__in=threads).exclude(data="").update(data="", size=0):
+        scrubbing.soon()
 
 
 def _store(agent: Agent, traces: dict[str, dict[str, Span]]) -> None:
+    traces = without_erased(agent.pk, traces)
     rows: dict[str, list[StoredSpan]] = {trace_id: [] for trace_id in traces}
     stored = StoredSpan.objects.filter(trace_id__in=traces).select_related("thread").defer("data")
     for row in stored:

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from afterword.server.traces import completion
+from afterword.server.conversations.redacting import before_storage
+from afterword.server.traces import completion, erasing
 from afterword.server.traces.services import COMPLETE
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
@@ -14,9 +15,13 @@ async def complete(ticket: Ticket) -> None:
     if begun := await in_database(completion.begin, ticket):
         thread, spans = begun
         traced, mid_turn = await asyncio.to_thread(completion.make, thread, spans)
+        if traced.conversation and (redact := await in_database(before_storage, thread.agent)):
+            # Names are slow to find, and are remembered, so the transaction that stores will not wait.
+            await asyncio.to_thread(redact.conversation, traced.conversation)
         await in_database(completion.finish, ticket, thread, traced, mid_turn)
 
 
 @jobs.every("17 * * * *")
 def forget_unmade_threads() -> None:
     completion.forget_unmade()
+    erasing.forget_tombstones()

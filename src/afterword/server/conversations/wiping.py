@@ -1,0 +1,94 @@
+"""What SQLite's files keep of deleted rows, even with `secure_delete`.
+
+The write-ahead log has earlier states of pages. And a page whose rows were rearranged keeps old copies of
+them in the gap between its pointers and its cells. VACUUM would clear those, but stops every writer for as
+long as it takes to copy the whole database. So the gaps, which SQLite never reads, are zeroed in place.
+"""
+
+import os
+import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from io import FileIO
+from pathlib import Path
+from threading import Lock
+
+from afterword.server.sqlite.base import _writing
+
+BYTES_A_STEP = 2**24
+PATIENCE_SECONDS = 0.2  # With a reader. Writers wait meanwhile.
+
+# By a b-tree page's first byte. Other pages start with a page number, and so with less than 2,
+_HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
+_MAX_PAGES = 2**25  # up to here, which is 137 GB.
+
+_seeking = Lock()
+
+
+class InUseError(Exception):
+    """Someone still reads the database as it was, or is writing to it."""
+
+
+def empty_the_log(path: Path) -> None:
+    with _alone(path):
+        pass
+
+
+def wipe(path: Path, start: int) -> int | None:
+    """One step, from the byte `start`. Returns where the next begins, if anything is left."""
+    with _seeking:
+        if any(_stale_gaps(path, start)):
+            with _alone(path) as database:
+                for offset, length in list(_stale_gaps(path, start)):
+                    _file(path).seek(offset)
+                    _file(path).write(bytes(length))
+                os.fsync(_file(path).fileno())
+                # A write makes every connection drop the pages that it has cached, gaps and all.
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+                database.execute(f"PRAGMA user_version = {version}")
+    return start + BYTES_A_STEP if start + BYTES_A_STEP < path.stat().st_size else None
+
+
+@contextmanager
+def _alone(path: Path) -> Iterator[sqlite3.Connection]:
+    """Holds the write lock while the log is empty: the file is then the whole database, and cannot change."""
+    with _writing, closing(sqlite3.connect(path, PATIENCE_SECONDS, isolation_level=None)) as database:
+        try:
+            (busy, *_) = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            database.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise InUseError from None
+            raise
+        if busy or Path(f"{path}-wal").stat().st_size:
+            raise InUseError
+        yield database
+        database.execute("COMMIT")
+
+
+def _stale_gaps(path: Path, start: int) -> Iterator[tuple[int, int]]:
+    """The offset and length of each gap that holds anything."""
+    size = int.from_bytes(_read(path, 16, 2))
+    size = 2**16 if size == 1 else size
+    if path.stat().st_size >= _MAX_PAGES * size or any(_read(path, 52, 4)):
+        raise NotImplementedError("Pages cannot be told apart in a database past 137 GB or with auto_vacuum.")
+    pages = _read(path, start, BYTES_A_STEP)
+    for page in range(0, len(pages) - size + 1, size):
+        if header := _HEADER_BYTES.get(pages[page]):  # Not the first page, which has only the schema.
+            cells, content = struct.unpack_from(">HH", pages, page + 3)
+            first, end = page + header + 2 * cells, page + (content or 2**16)
+            if end <= page + size and pages.count(0, first, end) < end - first:
+                yield start + first, end - first
+
+
+def _read(path: Path, start: int, length: int) -> bytes:
+    _file(path).seek(start)
+    return _file(path).read(length)
+
+
+@cache
+def _file(path: Path) -> FileIO:
+    """Never closed: that would release every lock that SQLite holds on the file in this process."""
+    return FileIO(os.open(path, os.O_RDWR | getattr(os, "O_BINARY", 0)), "r+", closefd=False)
