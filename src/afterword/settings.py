@@ -23,10 +23,12 @@ class Settings(BaseSettings):
     judge_key: SecretStr | None = None
     judge_concurrency: int = Field(default=64, ge=1)
     judge_timeout: float = Field(default=120, gt=0)
+    drain_seconds: float = Field(default=25, ge=0)
     url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
     api_key: SecretStr | None = None
     log_format: Literal["json", "text"] | None = None
     trace_quiet_seconds: float = Field(default=30, gt=0)
+    names_model: str = "en_core_web_sm"
     slack_token: SecretStr | None = None
     slack_url: str = "https://slack.com/api"
 

@@ -18,6 +18,7 @@ from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError
 from afterword.core.evaluation import Status
 from afterword.core.grade import Grade
+from afterword.core.redaction import Kind, RedactionUnavailableError, Redactor
 from afterword.core.rubric import Rubric
 from afterword.formats.labels import LabelFile
 from afterword.formats.rubric import MAX_RUBRIC_BYTES, read_rubric
@@ -70,6 +71,9 @@ def grade(
     recheck: Annotated[
         str, typer.Option(metavar="MODEL", help="A stronger judge, for unsure answers and Critical failures.")
     ] = "",
+    redact: Annotated[
+        list[Kind] | None, typer.Option(help="Hide this kind from the judge and the report. May be repeated.")
+    ] = None,
     id_column: inputs.IdColumn = None,
     sender_column: inputs.SenderColumn = None,
     text_column: inputs.TextColumn = None,
@@ -85,7 +89,9 @@ def grade(
     with console.bad_input_exits():
         with console.open_input(rubric_file) as file:
             rubric = read_rubric(file.read(MAX_RUBRIC_BYTES + 1), str(rubric_file)).with_ids()
-        briefing = Briefing(agent, _text_of(instructions) if instructions else "")
+        briefing = Briefing(
+            agent, _text_of(instructions) if instructions else "", redactor=_redactor(redact or [])
+        )
         order = _Order(
             rubric, briefing, load_labels(labels_file, rubric) if labels_file else None, recheck, as_json
         )
@@ -111,6 +117,15 @@ def grade(
         totals.outcomes[grade] or (count_unsure and grade in totals.doubts) for grade in _STOPPED_BY[fail_on]
     ):
         raise typer.Exit(Exit.GATE_FAILED)
+
+
+def _redactor(kinds: list[Kind]) -> Redactor:
+    redactor = Redactor(frozenset(kinds), names_model=load_settings().names_model)
+    try:
+        redactor.check()
+    except RedactionUnavailableError as error:
+        raise InputError.at("--redact", str(error)) from None
+    return redactor
 
 
 def _text_of(path: Path) -> str:
@@ -142,7 +157,8 @@ async def _grade(conversations: Iterator[Conversation], count: int, order: _Orde
         async with aclosing(
             evaluate_all(judge, conversations, order.rubric, briefing, stronger)
         ) as evaluations:
-            async for evaluation in evaluations:
+            async for found in evaluations:
+                evaluation = briefing.redactor.result(found)
                 totals.add(evaluation)
                 if order.as_json:
                     console.print_line(evaluation.model_dump_json())

@@ -68,11 +68,10 @@ def _run(host: str, port: int, with_example: bool, with_history: bool = False) -
 def _print_each_grade() -> None:
     from django.db import transaction
 
-    from afterword.server.evaluations.models import Run
-    from afterword.server.evaluations.running import evaluation_finished
+    from afterword.server.evaluations.running import Finished, evaluations_finished
 
-    def show(run: Run, **_: object) -> None:
-        line = heading(run.conversation.external_id, run.result)
-        transaction.on_commit(lambda: console.out.print(line, soft_wrap=True), robust=True)
+    def show(finished: list[Finished], **_: object) -> None:
+        lines = [heading(each.conversation.external_id, each.run.result) for each in finished]
+        transaction.on_commit(lambda: console.out.print(*lines, sep="\n", soft_wrap=True), robust=True)
 
-    evaluation_finished.connect(show, weak=False)
+    evaluations_finished.connect(show, weak=False)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from afterword.core.conversation import Message
 from afterword.core.evaluation import ErrorCode
 from afterword.core.lesson import Lesson
+from afterword.core.redaction import NOTHING, Redactor
 from afterword.core.rubric import Rubric
 from afterword.core.verdict import Verdict
 
@@ -27,6 +28,8 @@ class Case:
     agent_description: str = ""
     agent_instructions: str = ""  # As stored, for a conversation that carries none.
     lessons: Mapping[str, Sequence[Lesson]] = field(default_factory=dict)  # By criterion id, newest first.
+    redactor: Redactor = NOTHING  # For what a model is shown. Word lists read the messages as they are.
+    legend: str = ""  # What the placeholders in the messages stand for.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from afterword.core.conversation import Conversation
 from afterword.core.evaluation import Evaluation, Result, judged, reason_to_skip, unjudged
+from afterword.core.redaction import NOTHING, Redactor
 from afterword.core.rubric import Rubric
 from afterword.judge.base import Case, Judge, JudgeError, JudgeSetupError
 from afterword.judge.in_order import in_order
@@ -26,6 +27,7 @@ class Briefing:
     description: str = ""
     instructions: str = ""
     lessons: Lessons = field(default_factory=Lessons)
+    redactor: Redactor = NOTHING
 
     def case(self, conversation: Conversation, rubric: Rubric) -> Case:
         return Case(
@@ -34,6 +36,7 @@ class Briefing:
             agent_description=self.description,
             agent_instructions=self.instructions,
             lessons=self.lessons.for_judging(conversation.messages),
+            redactor=self.redactor,
         )
 
 

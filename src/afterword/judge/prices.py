@@ -74,7 +74,9 @@ def question_price(spec: JudgeSpec, text: str) -> Decimal | None:
 
 def _calls(spec: JudgeSpec, rubric: Rubric, characters: int, parts_factor: float) -> tuple[int, int]:
     """How many calls an evaluation takes, and the characters of each."""
-    fixed = _PROMPT_CHARACTERS + len(rubric.model_dump_json(exclude={"criteria": {"__all__": {"words"}}}))
+    fixed = _PROMPT_CHARACTERS + len(
+        rubric.model_dump_json(exclude={"criteria": {"__all__": {"words", "clauses"}}})
+    )
     room = max(room_beside(fixed, _context_tokens(spec)), MIN_BUDGET)
     reads_parts = characters > room and any(
         criterion.priority is Priority.CRITICAL and not criterion.words for criterion in rubric.criteria

@@ -6,7 +6,7 @@ from django.utils import timezone
 from afterword.core.evaluation import judged
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Usage
-from afterword.server.evaluations import running
+from afterword.server.evaluations import beginning, running
 from afterword.server.usage import credits
 from afterword.server.worker import jobs
 from afterword.server.worker.models import Job
@@ -16,13 +16,12 @@ from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
 
 def begun():
     (ticket,) = jobs.claim(jobs.Queue.HOSTED_JUDGE, 100)
-    return running.begin(ticket)
+    return beginning.begin([ticket])[0]
 
 
 def finish(attempt, summary):
-    running.finish(
-        attempt, judged(attempt.case.messages, attempt.case.rubric, Verdict(summary=summary)), Usage()
-    )
+    result = judged(attempt.case.messages, attempt.case.rubric, Verdict(summary=summary))
+    running.finish([running.Ending(attempt.ticket, attempt.run, result, [Usage()])])
 
 
 def test_a_completed_conversation_is_graded_unasked(shop, judge, work):
@@ -194,7 +193,7 @@ def test_a_wrong_key_is_tried_and_logged_once_and_shown_on_the_dashboard(shop, j
     judge.script = lambda _: http_error(401, "This key was never issued")
     shop.send(*(chat(str(n)) for n in range(20)))
     work(waiting=5)
-    assert (len(judge.requests), caplog.text.count("never issued")) == (1, 1)
+    assert (len(judge.requests), caplog.text.count("set up wrongly")) == (1, 1)
     assert len(shop.evaluations(status="failed")) == 20
     assert "This key was never issued" in admin.get("/").text
 

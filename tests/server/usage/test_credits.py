@@ -3,7 +3,7 @@ from datetime import date, timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from afterword.server.evaluations import running
+from afterword.server.evaluations import beginning
 from afterword.server.evaluations.batches import resume_skipped
 from afterword.server.evaluations.models import Batch, Run
 from afterword.server.usage import credits
@@ -36,7 +36,7 @@ def test_without_credits_the_sender_notices_nothing_and_a_failed_tool_is_still_c
 def test_calls_in_flight_hold_their_credits(shop):
     credits.set_monthly_limit(5)
     shop.send(*(chat(str(n)) for n in range(64)))
-    attempts = [running.begin(ticket) for ticket in jobs.claim(jobs.Queue.HOSTED_JUDGE, 64)]
+    attempts = beginning.begin(jobs.claim(jobs.Queue.HOSTED_JUDGE, 64))
     assert len(list(filter(None, attempts))) == Reservation.objects.count() == 5
     assert shop.evaluations(status="skipped") == []
 

@@ -9,5 +9,7 @@ from afterword.server.worker.upkeep import beat
 def test_a_stall_that_held_up_every_worker_buries_none_but_lasting_silence_does():
     for name in ("me", "other"):
         Worker.objects.create(id=name, seen_at=timezone.now() - timedelta(minutes=1))
-    assert [beat("me"), beat("me")] == [2, 1]
+    beat("me")
+    assert Worker.objects.count() == 2
+    beat("me")
     assert Worker.objects.get().id == "me"

@@ -30,13 +30,18 @@ class ContextOverflowError(JudgeError):
         super().__init__(ErrorCode.JUDGE_UNAVAILABLE, f"The prompt does not fit the context of {judge}.")
 
 
+class RateLimitedError(JudgeError):
+    """The provider answered 429."""
+
+
 def http_failure(judge: str, status: int, detail: str, retry_after: float | None = None) -> JudgeError:
     said = f"(HTTP {status}: {shorten(detail, 300)})" if detail else f"(HTTP {status})"
     if status == 413 or (status != 429 and _TOO_LONG.search(detail)):
         return ContextOverflowError(judge)
-    if status in (408, 409, 425, 429) or status >= 500:
-        trouble = "is rate limited" if status == 429 else "is unavailable"
-        return JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{judge} {trouble} {said}.", retry_after)
+    if status == 429:
+        return RateLimitedError(ErrorCode.JUDGE_UNAVAILABLE, f"{judge} is rate limited {said}.", retry_after)
+    if status in (408, 409, 425) or status >= 500:
+        return JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{judge} is unavailable {said}.", retry_after)
     if _FILTERED.search(detail):
         return JudgeError(ErrorCode.JUDGE_REFUSED, f"{judge} refused this conversation {said}.")
     if status in (401, 403):

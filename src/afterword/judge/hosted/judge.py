@@ -1,13 +1,15 @@
 import asyncio
 import json
 import time
+from functools import partial
 
 from afterword.core.evaluation import ErrorCode
 from afterword.core.red_lines import still_open
 from afterword.core.transcript import MIN_BUDGET, build_transcript
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, JudgeError, JudgeSetupError, Reply
-from afterword.judge.hosted.endpoint import SHRINK, ContextOverflowError, Endpoint
+from afterword.judge.gate import Throttle
+from afterword.judge.hosted.endpoint import SHRINK, ContextOverflowError, Endpoint, RateLimitedError
 from afterword.judge.hosted.parts import PartReader
 from afterword.judge.hosted.question import background, question
 from afterword.judge.hosted.questionnaire import Schema, questionnaire
@@ -28,6 +30,7 @@ class HostedJudge:
         self._setup_error, self._setup_error_until = "", 0.0
         self.name = spec.name
         self.concurrency = self._endpoint.concurrency
+        self._throttle = Throttle(self.concurrency)
 
     async def evaluate(self, case: Case) -> Answer[Verdict]:
         form = questionnaire(case)
@@ -44,7 +47,8 @@ class HostedJudge:
                     raise
                 room = int(min(len(context) + len(transcript.text), room) * SHRINK)
         # Looking for quotes in megabytes of messages would hold up every other call.
-        verdict = await asyncio.to_thread(read_verdict, answer.value, case)
+        read = partial(read_verdict, answer.value, case)
+        verdict = await asyncio.to_thread(read) if transcript.cuts else read()
         verdict.trimmed = transcript.cuts
         first = Answer(verdict, answer.usage)
         if transcript.cuts and still_open(case.rubric, verdict):
@@ -62,6 +66,16 @@ class HostedJudge:
         await self._endpoint.close()
 
     async def _complete(self, instructions: str, question: str, schema: Schema) -> Answer[str]:
+        async with self._throttle:
+            try:
+                answer = await self._request(instructions, question, schema)
+            except RateLimitedError as error:
+                await asyncio.sleep(self._throttle.refused(error.retry_after))
+                raise
+            self._throttle.answered()
+            return answer
+
+    async def _request(self, instructions: str, question: str, schema: Schema) -> Answer[str]:
         if time.monotonic() < self._setup_error_until:
             raise JudgeSetupError(self._setup_error)
         try:

@@ -42,7 +42,7 @@ def _questionnaire(case: Case, sections: list[tuple[str, Schema]]) -> Questionna
     agent = ": ".join(filter(None, [case.agent_name, case.agent_description]))
     instructions = prompt(
         "evaluate",
-        agent=f"The agent: {_one_line(agent)}\n" if agent else "",
+        agent=(f"The agent: {_one_line(agent)}\n" if agent else "") + (case.legend and f"{case.legend}\n"),
         language=_one_line(case.rubric.language),
         sections="\n\n".join(text for text, _ in sections),
     )

@@ -57,4 +57,4 @@ class Fitting:
         case = self._case
         about = (shorten(case.agent_name, MAX_NAME), shorten(case.agent_description, MAX_DESCRIPTION))
         agent = f"About the agent: {': '.join(filter(None, about))}\n\n" if any(about) else ""
-        return Reading(self._model, case.messages, transcript, agent)
+        return Reading(self._model, case.messages, transcript, agent + (case.legend and f"{case.legend}\n\n"))

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from afterword.core.conversation import Message, tool_results
 from afterword.core.evidence import verify_quote
+from afterword.core.redaction.quotes import locate
 from afterword.core.text import shorten
 from afterword.core.verdict import Evidence
 
@@ -26,7 +27,7 @@ class Line(BaseModel, frozen=True):
 
     def is_in(self, messages: Sequence[Message]) -> bool:
         found = messages[self.message : self.message + 1]
-        return any(self.text in text for m in found for text in (m.content, *_arguments(m)))
+        return any(locate(self.text, text) for m in found for text in (m.content, *_arguments(m)))
 
 
 def excerpt_of(messages: Sequence[Message], focus: Sequence[Evidence], budget: int) -> list[Line]:

@@ -18,7 +18,7 @@ from afterword.server.alerts.models import Cause, Delivery, Medium
 from afterword.server.evaluations.batches import batch_finished
 from afterword.server.evaluations.models import Batch, Run
 from afterword.server.evaluations.queueing import LIVE_FOR
-from afterword.server.evaluations.running import evaluation_finished
+from afterword.server.evaluations.running import Finished, evaluations_finished
 from afterword.server.labels.models import Label
 
 STORM = 10  # Messages about one agent within the window, after which the rest are gathered into digests.
@@ -26,15 +26,17 @@ STORM_WINDOW = timedelta(minutes=1)
 DIGEST_SECONDS = 30
 
 
-@receiver(evaluation_finished)
-def alert_on_critical(run: Run, result: Result, by_label: bool = False, **_: Any) -> None:
-    if result.grade is not Grade.CRITICAL or not (media := media_in_use()):
+@receiver(evaluations_finished)
+def alert_on_critical(finished: list[Finished], by_label: bool = False, **_: Any) -> None:
+    critical = [(each.run, each.result) for each in finished if each.result.grade is Grade.CRITICAL]
+    if not critical or not (media := media_in_use()):
         return
-    known = set(Cause.objects.filter(conversation=run.conversation_id).values_list("key", flat=True))
-    if new := _causes(run, result) - known:
-        Cause.objects.bulk_create(Cause(conversation_id=run.conversation_id, key=key) for key in new)
-        for medium in media:
-            _delivery_for(run, medium, by_label).runs.add(run)
+    for run, result in critical:
+        known = set(Cause.objects.filter(conversation=run.conversation_id).values_list("key", flat=True))
+        if new := _causes(run, result) - known:
+            Cause.objects.bulk_create(Cause(conversation_id=run.conversation_id, key=key) for key in new)
+            for medium in media:
+                _delivery_for(run, medium, by_label).runs.add(run)
 
 
 @receiver(batch_finished)

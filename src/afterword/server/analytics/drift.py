@@ -48,17 +48,26 @@ def hour_of(moment: datetime) -> int:
     return (moment - _EPOCH) // HOUR
 
 
-def observe(run: Run) -> None:
-    """What a person picked out, or what was loaded as history, is no fair sample of the present."""
-    is_fair = not (run.requested or run.batch_id or run.completed_at < run.created_at - LATE_BY_AT_MOST)
-    # Without the judge, only what fails gets a grade at all.
-    if is_fair and not run.error_code:
-        Observation.objects.bulk_create(
-            [Observation(conversation_id=run.conversation_id, run=run, at=run.completed_at)],
-            update_conflicts=True,
-            unique_fields=["conversation"],
-            update_fields=["run", "at"],
-        )
+def observe(*runs: Run) -> None:
+    Observation.objects.bulk_create(
+        [
+            Observation(conversation_id=r.conversation_id, run=r, at=r.completed_at)
+            for r in runs
+            if _is_fair(r)
+        ],
+        update_conflicts=True,
+        unique_fields=["conversation"],
+        update_fields=["run", "at"],
+    )
+
+
+def _is_fair(run: Run) -> bool:
+    """What a person picked out, or what was loaded as history, is no fair sample of the present.
+
+    Nor is a run without the judge, where only what fails gets a grade at all.
+    """
+    is_history = run.completed_at < run.created_at - LATE_BY_AT_MOST
+    return not (run.requested or run.batch_id or is_history or run.error_code)
 
 
 def look() -> None:

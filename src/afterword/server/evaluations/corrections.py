@@ -1,5 +1,6 @@
 """Puts people's labels in the place of the judge's answers. Callers hold the standing's lock, and save it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from afterword.core.conversation import Message
@@ -9,6 +10,7 @@ from afterword.core.verdict import CriterionResult, Outcome
 from afterword.server.evaluations.models import Run, Standing
 from afterword.server.labels.digests import content_of, wording_of
 from afterword.server.labels.models import Label
+from afterword.server.redaction.policies import before_judge
 
 
 def wordings_of(run: Run) -> dict[str, str]:
@@ -18,10 +20,17 @@ def wordings_of(run: Run) -> dict[str, str]:
     return {criterion.id: wording_of(criterion) for criterion in criteria if criterion.id in answered}
 
 
-def correct(standing: Standing) -> None:
-    """To be called when its current run or its labels have changed."""
+def correct(*standings: Standing) -> None:
+    """To be called when their current runs or their labels have changed."""
+    labels = defaultdict(list)
+    for label in Label.objects.filter(conversation__in=[standing.pk for standing in standings]):
+        labels[label.conversation_id].append(label)
+    for standing in standings:
+        _correct(standing, labels[standing.pk])
+
+
+def _correct(standing: Standing, labels: list[Label]) -> None:
     standing.corrected = None
-    labels = list(Label.objects.filter(conversation=standing.pk))
     if not labels or not (run := standing.current) or not run.rubric:
         return
     messages, wordings = standing.conversation.messages(), wordings_of(run)
@@ -54,7 +63,8 @@ def _hides_nothing(label: Label, answer: CriterionResult) -> bool:
 
 def _remember(label: Label, run: Run, answer: CriterionResult, messages: Sequence[Message]) -> None:
     """Keeps the judge's report and its lessons up with the judge."""
-    lesson = lesson_from(messages, answer, label.outcome)
+    # Before the excerpt is cut. The slow kinds wait until it is shown, outside any transaction.
+    lesson = lesson_from(before_judge(label.agent_id).only().messages(messages), answer, label.outcome)
     label.judge, label.judged, label.unsure = run.model_name, answer.result, answer.unsure
     label.score, label.excerpt = lesson.score and lesson.score.model_dump(), lesson.excerpt
     label.comparable = True

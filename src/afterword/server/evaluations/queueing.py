@@ -10,6 +10,7 @@ from django.utils import timezone
 from afterword.core.evaluation import ErrorCode, Result, Status
 from afterword.server.conversations.models import Conversation
 from afterword.server.evaluations import standings
+from afterword.server.evaluations.erasing import forget_suggestions
 from afterword.server.evaluations.models import Batch, Run, Standing
 from afterword.server.judges import catalogue
 from afterword.server.rubrics.config import DEBOUNCE_SECONDS, EvaluationConfig, Frequency
@@ -20,6 +21,8 @@ from afterword.server.worker.jobs import Queue, Urgency
 EVALUATE = "evaluate"
 # A conversation that ended longer ago than this is history being loaded, and lets live ones go first.
 LIVE_FOR = timedelta(hours=1)
+# So many in one request may be history with no dates, and let those go first that came in fewer.
+MANY = 50
 
 
 def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: bool) -> None:
@@ -43,10 +46,11 @@ def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: boo
     queued = [run for run in runs if run.status == Status.QUEUED]
     delay = DEBOUNCE_SECONDS if config.frequency is Frequency.DEBOUNCED else 0
     queue, live_since = _queue(config), timezone.now() - LIVE_FOR
-    jobs.schedule(
-        EVALUATE, [r.pk for r in queued if r.completed_at >= live_since], queue, Urgency.LIVE, delay
-    )
-    jobs.schedule(EVALUATE, [r.pk for r in queued if r.completed_at < live_since], queue, Urgency.BACKFILL)
+    recent = [run.pk for run in queued if run.completed_at >= live_since]
+    history = [run.pk for run in queued if run.completed_at < live_since]
+    urgency = Urgency.LIVE if len(recent) < MANY else Urgency.BULK
+    jobs.schedule(EVALUATE, recent, queue, urgency, delay, party=agent_id)
+    jobs.schedule(EVALUATE, history, queue, Urgency.BACKFILL, party=agent_id)
 
 
 def why_ineligible(conversation: Conversation) -> str:
@@ -65,7 +69,8 @@ def queue_requested(
     by_agent = defaultdict(list)
     for standing in eligible:
         by_agent[standing.agent_id].append(standing)
-    for agent_id, rows in sorted(by_agent.items()):  # In one order, as each locks its counts.
+    changed = []
+    for agent_id, rows in by_agent.items():
         version = current_version(agent_id)
         under_way = {s.pk: s.latest.pk for s in rows if s.latest and _will_apply(s.latest, version.pk)}
         if not resumes:
@@ -79,8 +84,9 @@ def queue_requested(
         )
         for standing, run in zip(fresh, runs, strict=True):
             standing.latest = run
-        standings.update(fresh)
-        jobs.schedule(EVALUATE, [run.pk for run in runs], _queue(version.config), urgency)
+        changed += fresh
+        jobs.schedule(EVALUATE, [run.pk for run in runs], _queue(version.config), urgency, party=agent_id)
+    standings.update(changed)  # At once, so that the counts are locked in their one order.
     return [standing.latest for standing in eligible if standing.latest]
 
 
@@ -103,6 +109,9 @@ def withdraw_queued(rows: Sequence[Standing]) -> None:
 
 def _forget_results(rows: Sequence[Standing]) -> None:
     """A conversation that turns incognito, system or empty leaves the counts, and no run quotes it."""
+    if not rows:
+        return
+    forget_suggestions(rows[0].agent_id, [standing.pk for standing in rows])
     Run.objects.filter(conversation__in=[standing.pk for standing in rows]).delete()
     for standing in rows:
         standing.latest, standing.current, standing.added_tags = None, None, []

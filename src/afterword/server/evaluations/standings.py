@@ -26,17 +26,17 @@ _COLUMNS = [field.name for field in Standing._meta.concrete_fields if field.name
 _FACETS = (Kind.TAG, Kind.FAILED, Kind.UNSURE, Kind.MARK)
 
 
-def locked(conversation_ids: Iterable[int]) -> list[Standing]:
+def lock(conversation_ids: Iterable[int]) -> list[int]:
     """Every writer of a conversation's runs goes through here, and so takes its turn."""
-    ids = list(
-        Conversation.objects.select_for_update()
-        .filter(pk__in=conversation_ids)
-        .order_by("pk")
-        .values_list("pk", flat=True)
-    )
-    return list(
-        Standing.objects.filter(pk__in=ids).select_related("conversation", "latest", "current").order_by("pk")
-    )
+    rows = Conversation.objects.select_for_update().filter(pk__in=conversation_ids)
+    return list(rows.order_by("pk").values_list("pk", flat=True))
+
+
+def locked(conversation_ids: Iterable[int]) -> list[Standing]:
+    if not (ids := lock(conversation_ids)):
+        return []
+    rows = Standing.objects.filter(pk__in=ids).select_related("conversation", "latest", "current")
+    return list(rows.order_by("pk"))
 
 
 def update(standings: Sequence[Standing]) -> None:

@@ -2,18 +2,22 @@
 
 from afterword.core.evaluation import judged
 from afterword.judge.base import JudgeError
-from afterword.server.evaluations import batches, outages, running
+from afterword.server.evaluations import batches, beginning, outages, running
 from afterword.server.evaluations.queueing import EVALUATE
 from afterword.server.evaluations.rechecking import rechecked
 from afterword.server.judges import pool
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
+from afterword.server.worker.together import Together
+
+_begin = Together(beginning.begin)
+_finish = Together(running.finish, patient=True)
 
 
 @jobs.handles(EVALUATE)
 async def evaluate(ticket: Ticket) -> None:
-    if not (attempt := await in_database(running.begin, ticket)):
+    if not (attempt := await _begin(ticket)):
         return
     case = attempt.case
     try:
@@ -22,7 +26,9 @@ async def evaluate(ticket: Ticket) -> None:
         await in_database(running.retry_or_fail, attempt, error)
     else:
         verdict, usages = await rechecked(attempt, answer)
-        await in_database(running.finish, attempt, judged(case.messages, case.rubric, verdict), *usages)
+        await _finish(
+            running.Ending(ticket, attempt.run, judged(case.messages, case.rubric, verdict), usages)
+        )
 
 
 @jobs.handles(batches.ADVANCE)

@@ -74,7 +74,9 @@ def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
             target=target.public_json(),
         )
         results = Result.objects.bulk_create((Result(run=run, golden_id=pk) for pk in goldens), 1_000)
-        jobs.schedule(REPLAY, [result.pk for result in results], Queue.REPLAYS, Urgency.BACKFILL)
+        jobs.schedule(
+            REPLAY, [result.pk for result in results], Queue.REPLAYS, Urgency.BACKFILL, party=run.agent_id
+        )
     return run
 
 

@@ -4,15 +4,19 @@ import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from functools import cache
 
 from afterword.core.evaluation import ErrorCode
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, Judge, JudgeError, JudgeSetupError, Progress, Value
+from afterword.judge.gate import Gate
 from afterword.judge.models import open_judge
 from afterword.judge.spec import JudgeSpec
 from afterword.server.judges import catalogue
 from afterword.server.web.environment import environment
-from afterword.server.worker.database import in_database
+from afterword.server.worker.jobs import Queue
+from afterword.server.worker.together import Together
 from afterword.server.worker.upkeep import report_activity
 
 logger = logging.getLogger(__name__)
@@ -24,10 +28,24 @@ _opening = threading.Lock()
 _said: dict[str, str] = {}
 
 
+@Together
+def _resolve(names: list[str]) -> list[JudgeSpec]:
+    return list(map(cache(catalogue.resolve), names))
+
+
+@cache
+def _gate(calls: int) -> Gate:
+    """One for all of the worker's hosted judges."""
+    return Gate(calls)
+
+
 async def call(name: str, question: Callable[[Judge], Awaitable[Answer[Value]]]) -> Answer[Value]:
     """One attempt. Whatever goes wrong with the judge is a `JudgeError`."""
     try:
-        return await question(await judge_for(await in_database(catalogue.resolve, name)))
+        judge = await judge_for(spec := await _resolve(name))
+        hosted = catalogue.queue_of(spec) is Queue.HOSTED_JUDGE
+        async with _gate(environment().judge_concurrency) if hosted else nullcontext():
+            return await question(judge)
     except JudgeError as error:
         say_once(name, error)
         raise
@@ -50,7 +68,7 @@ async def judge_for(spec: JudgeSpec) -> Judge:
 def say_once(judge: str, error: JudgeError) -> None:
     if isinstance(error, JudgeSetupError) and _said.get(judge) != str(error):
         _said[judge] = str(error)
-        logger.error("%s", error)
+        logger.error("The judge %s is set up wrongly. `afterword doctor` says how.", judge)
 
 
 def _open(spec: JudgeSpec) -> Judge:

@@ -15,13 +15,24 @@ from afterword.server.labels.models import Label
 # Of each criterion and each answer, so that a run of passes never pushes out the rare failures.
 MAX_LESSONS = 50
 
+# By criterion id, each with the conversation that it comes from.
+Sourced = Mapping[str, list[tuple[int, Lesson]]]
 
-def lessons_for(agent_id: str, rubric: Rubric, conversation_id: int | None = None) -> dict[str, list[Lesson]]:
-    """By criterion id, newest first. A conversation's own labels are left out: they would be the answers."""
+
+def lessons_for(agent_id: str, rubric: Rubric) -> dict[str, list[Lesson]]:
+    """By criterion id, newest first."""
+    return without_own(lessons_by_source(agent_id, rubric), None)
+
+
+def lessons_by_source(agent_id: str, rubric: Rubric) -> Sourced:
     stamp = Label.objects.filter(agent_id=agent_id).aggregate(number=Count("*"), last=Max("changed_at"))
     if not stamp["number"]:
         return {}
-    newest = _newest(agent_id, tuple(map(wording_of, rubric.criteria)), tuple(stamp.values()))
+    return _newest(agent_id, tuple(map(wording_of, rubric.criteria)), tuple(stamp.values()))
+
+
+def without_own(newest: Sourced, conversation_id: int | None) -> dict[str, list[Lesson]]:
+    """A conversation's own labels are left out: they would be the answers."""
     return {
         criterion_id: others
         for criterion_id, lessons in newest.items()
@@ -30,9 +41,7 @@ def lessons_for(agent_id: str, rubric: Rubric, conversation_id: int | None = Non
 
 
 @lru_cache(maxsize=32)
-def _newest(
-    agent_id: str, wordings: tuple[str, ...], stamp: object
-) -> Mapping[str, list[tuple[int, Lesson]]]:
+def _newest(agent_id: str, wordings: tuple[str, ...], stamp: object) -> Sourced:
     """Any label that is added, changed or erased, by any process, changes the `stamp`."""
     age = Window(RowNumber(), partition_by=[F("wording"), F("value")], order_by="-labelled_at")
     labels = Label.objects.filter(agent_id=agent_id, wording__in=wordings).annotate(age=age)

@@ -1,33 +1,33 @@
 """What other features' news means for this one, and the words of its webhook."""
 
+from itertools import groupby
 from typing import Any
 
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from afterword.core.evaluation import Result
 from afterword.notifiers.notice import Notice
 from afterword.server.agents.models import Agent
 from afterword.server.alerts import wording
 from afterword.server.alerts.models import Delivery
 from afterword.server.conversations.models import Conversation, messages_of
 from afterword.server.conversations.services import conversations_erased, conversations_stored
-from afterword.server.evaluations.models import Run
-from afterword.server.evaluations.running import evaluation_finished
+from afterword.server.evaluations.running import Finished, evaluations_finished
 from afterword.server.labels.models import Label
 from afterword.server.reflections import erasing, forgetting, review, starting, verifying
 from afterword.server.reflections.models import Proposal, StoredClue
 from afterword.server.web.environment import public_url
 
 
-@receiver(evaluation_finished)
-def reflect_on_a_spike(run: Run, result: Result, **_: Any) -> None:
-    starting.on_failures(run, result)
+@receiver(evaluations_finished)
+def reflect_on_a_spike(finished: list[Finished], **_: Any) -> None:
+    for agent_id, own in groupby(finished, lambda each: each.conversation.agent_id):
+        starting.on_failures(agent_id, own)
 
 
-@receiver(evaluation_finished)
-def reconsider_after_an_evaluation(run: Run, **_: Any) -> None:
-    forgetting.reconsider_soon(run.conversation_id)
+@receiver(evaluations_finished)
+def reconsider_after_an_evaluation(finished: list[Finished], **_: Any) -> None:
+    forgetting.reconsider_soon(*(each.conversation.pk for each in finished))
 
 
 @receiver(post_save, sender=Label)

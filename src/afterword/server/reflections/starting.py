@@ -1,15 +1,15 @@
 """When a reflection starts: on request, on schedule, and when a criterion keeps failing."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from afterword.core.evaluation import Result
 from afterword.server.agents.models import Agent
 from afterword.server.evaluations import counts
-from afterword.server.evaluations.models import Run
+from afterword.server.evaluations.running import Finished
 from afterword.server.reflections.models import Desk, Every, Reflection, Spike, Trigger
 from afterword.server.rubrics.versions import current_versions
 from afterword.server.worker import jobs
@@ -57,12 +57,12 @@ def on_schedule() -> None:
                     _start(agent.id, Trigger.SCHEDULE)
 
 
-def on_failures(run: Run, result: Result) -> None:
+def on_failures(agent_id: str, finished: Iterable[Finished]) -> None:
     """Once a day for a criterion. Failures count by when they happened, so old history starts nothing."""
     now = timezone.now()
-    if run.completed_at < now - DAY or not (failed := {c.id: c.name for c in result.failed()}):
+    recent = (each.result for each in finished if each.run.completed_at >= now - DAY)
+    if not (failed := {c.id: c.name for result in recent for c in result.failed()}):
         return
-    agent_id = run.conversation.agent_id
     noted = Spike.objects.filter(agent=agent_id, at__gt=now - DAY).values_list("criterion", flat=True)
     if not (fresh := failed.keys() - set(noted)) or schedule_of(agent_id) is Every.NEVER:
         return

@@ -9,7 +9,7 @@ from django.db.backends.sqlite3 import base
 
 from afterword.server.sqlite.schema import DatabaseSchemaEditor
 
-_writing = threading.Lock()
+writing = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -18,7 +18,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _start_transaction_under_autocommit(self) -> None:
         # Past the timeout, SQLite's own lock decides, as it does between processes.
-        self._has_turn = _writing.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
+        self._has_turn = writing.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
@@ -44,4 +44,4 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _pass_turn(self) -> None:
         if self._has_turn:
             self._has_turn = False
-            _writing.release()
+            writing.release()

@@ -13,7 +13,7 @@ from afterword.core.text import storable
 from afterword.core.verdict import Outcome
 from afterword.judge.base import Case, JudgeError, Usage
 from afterword.judge.retry import retry_delay
-from afterword.server.evaluations.running import case_of
+from afterword.server.evaluations.cases import case_of
 from afterword.server.judges import catalogue
 from afterword.server.labels.labelled import labelled_conversations
 from afterword.server.trials.models import Finding, Kind, Step, Trial
@@ -25,8 +25,6 @@ from afterword.server.worker.jobs import Queue, Ticket
 STEP = "trial_step"
 KEPT = timedelta(days=30)
 KEPT_UNSTARTED = timedelta(days=1)
-# Someone is watching, so steps go behind live conversations but count as older than any backfill.
-_HEAD_START = timedelta(days=365)
 
 
 class NoCreditsError(ApiError):
@@ -60,7 +58,8 @@ def start(trial: Trial) -> None:
     steps = list(trial.steps.order_by("pk").values_list("pk", "judge"))
     for queue in dict.fromkeys(queues.values()):
         ids = [pk for pk, judge in steps if queues[judge] is queue]
-        jobs.schedule(STEP, ids, queue, jobs.Urgency.BACKFILL, -_HEAD_START.total_seconds())
+        # Someone is watching: behind live conversations, but with no party, and so before any flood.
+        jobs.schedule(STEP, ids, queue, jobs.Urgency.BULK)
     trial.refresh_from_db()
 
 

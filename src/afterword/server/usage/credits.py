@@ -1,7 +1,7 @@
 """Credits are reserved before a call and settled by its real usage, so concurrent runs cannot overdraw."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum, auto
@@ -64,8 +64,12 @@ def set_monthly_limit(limit: int | None) -> None:
 
 
 def reserve(ticket: Ticket, most_dollars: Callable[[], Decimal | None]) -> Funds:
-    """The price is worked out only where there is a limit."""
-    if (limit := _locked_limit()) is None:
+    return reserve_under(locked_limit(), ticket, most_dollars)
+
+
+def reserve_under(limit: int | None, ticket: Ticket, most_dollars: Callable[[], Decimal | None]) -> Funds:
+    """`limit` is from `locked_limit`. The price is worked out only where there is one."""
+    if limit is None:
         return Funds.RESERVED
     if (funds := _hold(ticket, credits_for(most_dollars()), limit)) is not Funds.RESERVED:
         Reservation.objects.filter(job=ticket.job).delete()
@@ -74,14 +78,14 @@ def reserve(ticket: Ticket, most_dollars: Callable[[], Decimal | None]) -> Funds
 
 def reserve_another(ticket: Ticket, unsettled: Usage, most_dollars: Callable[[], Decimal | None]) -> bool:
     """For a second call, while the first is yet to be charged. If refused, the job holds what it held."""
-    if (limit := _locked_limit()) is None:
+    if (limit := locked_limit()) is None:
         return True
     return (
         _hold(ticket, credits_for(unsettled.dollars) + credits_for(most_dollars()), limit) is Funds.RESERVED
     )
 
 
-def _locked_limit() -> int | None:
+def locked_limit() -> int | None:
     return Budget.objects.select_for_update().values_list("monthly_limit", flat=True).first()
 
 
@@ -94,9 +98,13 @@ def _hold(ticket: Ticket, credits: int, limit: int) -> Funds:
     return Funds.RESERVED
 
 
-def charge(agent_id: str, usage: Usage) -> int:
-    credits, microdollars = credits_for(usage.dollars), round((usage.dollars or 0) * 1_000_000)
-    key = [timezone.now().date().isoformat(), agent_id, AI_UTILITIES]
-    sums = [1, credits, usage.input_tokens, usage.output_tokens, microdollars]
-    add_up(Spending, ["day", "agent_id", "category"], SUMS, [[*key, *sums]])
-    return credits
+def charge(calls: Iterable[tuple[str, Usage]]) -> None:
+    """Each call with the id of the agent that it was made for."""
+    today = timezone.now().date().isoformat()
+    rows = ([today, agent_id, AI_UTILITIES, *_sums(usage)] for agent_id, usage in calls)
+    add_up(Spending, ["day", "agent_id", "category"], SUMS, rows)
+
+
+def _sums(usage: Usage) -> list[int]:
+    microdollars = round((usage.dollars or 0) * 1_000_000)
+    return [1, credits_for(usage.dollars), usage.input_tokens, usage.output_tokens, microdollars]

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from dataclasses import replace
 from decimal import Decimal
 
 from django.db import transaction
@@ -11,8 +12,10 @@ from django.db import transaction
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, Judge, JudgeError, JudgeSetupError, Reply, Usage, Value
 from afterword.judge.prices import generous_price_of, question_price
+from afterword.judge.redacting import ask_masked
 from afterword.judge.spec import JudgeSpec
 from afterword.server.judges import catalogue, pool
+from afterword.server.redaction.policies import before_judge
 from afterword.server.usage import credits
 from afterword.server.usage.credits import Funds
 from afterword.server.usage.models import Reservation
@@ -60,13 +63,15 @@ class MeteredJudge:
         self.seconds = 0.0  # Spent on the calls that were answered, without the wait for a turn.
 
     async def evaluate(self, case: Case) -> Answer[Verdict]:
+        case = replace(case, redactor=await in_database(before_judge, self._agent_id))
         return await self._paid(
             lambda judge: judge.evaluate(case), lambda spec: generous_price_of(spec, case)
         )
 
     async def ask(self, instructions: str, question: str, reply: type[Reply]) -> Answer[Reply]:
+        redactor = await in_database(before_judge, self._agent_id)
         return await self._paid(
-            lambda judge: judge.ask(instructions, question, reply),
+            lambda judge: ask_masked(judge, redactor, instructions, question, reply),
             lambda spec: question_price(spec, instructions + question),
         )
 
@@ -110,4 +115,5 @@ class MeteredJudge:
             return
         Reservation.objects.filter(job=self._ticket.job).delete()
         if usage:
-            self.credits += credits.charge(self._agent_id, usage)
+            credits.charge([(self._agent_id, usage)])
+            self.credits += credits.credits_for(usage.dollars)

@@ -4,11 +4,13 @@ A handler may be run twice for one job, as when a worker is taken for dead. So i
 any transaction, and then records the result in one that starts with `finish` or `postpone`.
 """
 
-import threading
-from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import IntEnum, StrEnum
+from functools import partial
+from itertools import count, repeat
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from django.db import transaction
@@ -30,7 +32,8 @@ class Queue(StrEnum):
 
 class Urgency(IntEnum):
     LIVE = 0
-    BACKFILL = 1
+    BULK = 1  # Recent, but one of many that came at once.
+    BACKFILL = 2
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,11 @@ class Ticket:
     kind: str
     target: int
     queue: str
+    priority: int = field(compare=False)
 
     @classmethod
     def of(cls, job: Job) -> "Ticket":
-        return cls(job.pk, job.attempt, job.kind, job.target, job.queue)
-
-    @property
-    def workflow_id(self) -> str:
-        return f"{self.kind}:{self.job}:{self.attempt}"
+        return cls(job.pk, job.attempt, job.kind, job.target, job.queue, job.priority)
 
 
 Handler = Callable[[Ticket], Awaitable[None]]
@@ -57,7 +57,8 @@ _Chore = TypeVar("_Chore", bound=Callable[[], None])
 
 HANDLERS: dict[str, Handler] = {}
 CHORES: dict[str, tuple[str, Callable[[], None]]] = {}
-changed = threading.Event()
+# Queues that may have new work or new room. The dispatcher also looks at all of them, but less often.
+stirred: SimpleQueue[str] = SimpleQueue()
 
 
 def handles(kind: str) -> Callable[[Handler], Handler]:
@@ -80,12 +81,24 @@ def schedule(
     queue: Queue = Queue.GENERAL,
     urgency: Urgency = Urgency.LIVE,
     delay: float = 0,
+    party: str = "",
 ) -> None:
+    """Parties, such as agents, take turns, so that one's flood starves no other. Jobs of none go first."""
+    if not (targets := list(targets)):
+        return
+    about = {"kind": kind, "queue": queue, "priority": urgency, "party": party}
     due_at = timezone.now() + timedelta(seconds=delay)
-    Job.objects.bulk_create(
-        Job(kind=kind, target=t, queue=queue, priority=urgency, due_at=due_at) for t in targets
-    )
-    transaction.on_commit(changed.set)
+    turns = count(_next_turn(queue, urgency, party)) if party else repeat(0)
+    Job.objects.bulk_create(Job(**about, target=t, turn=next(turns), due_at=due_at) for t in targets)
+    _stir([queue])
+
+
+def _next_turn(queue: Queue, urgency: Urgency, party: str) -> int:
+    """Behind the party's own jobs, and no further forward than the head of the line."""
+    line = Job.objects.filter(queue=queue, priority=urgency).values_list("turn", flat=True)
+    own = line.filter(party=party).order_by("-turn").first() or 0
+    head = line.filter(dispatched_at=None, turn__gt=0).order_by("turn").first() or 0
+    return max(own + 1, head)
 
 
 def cancel(kind: str, targets: Iterable[int]) -> None:
@@ -93,23 +106,37 @@ def cancel(kind: str, targets: Iterable[int]) -> None:
 
 
 def hasten(kind: str, targets: Iterable[int]) -> None:
-    Job.objects.filter(kind=kind, target__in=targets).update(priority=Urgency.LIVE, due_at=timezone.now())
-    transaction.on_commit(changed.set)
+    now = timezone.now()
+    Job.objects.filter(kind=kind, target__in=targets).update(priority=Urgency.LIVE, turn=0, due_at=now)
+    _stir(Queue)
 
 
 def holds(ticket: Ticket) -> bool:
-    return _job(ticket).select_for_update().exists()
+    return bool(held([ticket]))
+
+
+def held(tickets: Collection[Ticket]) -> set[Ticket]:
+    """Those that are still good, and stay so until the transaction ends."""
+    rows = Job.objects.filter(pk__in=[ticket.job for ticket in tickets], dispatched_at__isnull=False)
+    attempts = set(rows.select_for_update().order_by("pk").values_list("pk", "attempt"))
+    return {ticket for ticket in tickets if (ticket.job, ticket.attempt) in attempts}
 
 
 def finish(ticket: Ticket) -> bool:
     """False when the job was cancelled or has passed to another worker: then record nothing."""
-    transaction.on_commit(changed.set)
+    _stir([ticket.queue])
     return _job(ticket).delete()[0] > 0
+
+
+def finish_held(tickets: Collection[Ticket]) -> None:
+    """For tickets that `held` has returned in this transaction."""
+    _stir({ticket.queue for ticket in tickets})
+    Job.objects.filter(pk__in=[ticket.job for ticket in tickets]).only("pk").delete()
 
 
 def postpone(ticket: Ticket, seconds: float, queue: Queue | None = None) -> bool:
     """Has the job dispatched again later. False as for `finish`."""
-    transaction.on_commit(changed.set)
+    _stir({ticket.queue, queue or ticket.queue})
     changes: dict[str, Any] = {"due_at": timezone.now() + timedelta(seconds=seconds), "dispatched_at": None}
     return _job(ticket).update(**changes, queue=queue or ticket.queue) > 0
 
@@ -118,18 +145,32 @@ def _job(ticket: Ticket) -> QuerySet[Job]:
     return Job.objects.filter(pk=ticket.job, attempt=ticket.attempt, dispatched_at__isnull=False)
 
 
-def claim(queue: Queue, slots: int) -> list[Ticket]:
-    """Marks the most urgent due jobs as dispatched, until `slots` of the queue's jobs are."""
+def _stir(queues: Iterable[str]) -> None:
+    for queue in queues:
+        transaction.on_commit(partial(stirred.put, queue))
+
+
+def claim(queue: Queue, slots: int, worker: str = "", spare: int = 0) -> list[Ticket]:
+    """Gives the worker the most urgent due jobs, until it has `slots`. Live ones may take `spare` more."""
     now = timezone.now()
     waiting = Job.objects.filter(queue=queue, dispatched_at=None, priority__in=list(Urgency), due_at__lte=now)
-    dispatched = Job.objects.filter(queue=queue, dispatched_at__isnull=False)
+    waiting = waiting.order_by("priority", "turn", "due_at", "pk")
     # Looking first spares an idle or full queue the write lock.
-    if not waiting.exists() or dispatched.count() >= slots:
+    if (first := waiting.values_list("priority", flat=True).first()) is None:
+        return []
+    room = slots - Job.objects.filter(queue=queue, dispatched_at__isnull=False, worker=worker).count()
+    if (most := room + (spare if first == Urgency.LIVE else 0)) <= 0:
         return []
     with transaction.atomic():
-        room = max(slots - dispatched.count(), 0)
-        jobs = list(waiting.select_for_update(skip_locked=True).order_by("priority", "due_at", "pk")[:room])
-        Job.objects.filter(pk__in=[job.pk for job in jobs]).update(
-            attempt=F("attempt") + 1, dispatched_at=now
+        rows = waiting.select_for_update(skip_locked=True).values_list(
+            "pk", "attempt", "kind", "target", "priority"
         )
-    return [Ticket(job.pk, job.attempt + 1, job.kind, job.target, job.queue) for job in jobs]
+        tickets = [
+            Ticket(job, attempt + 1, kind, target, queue.value, priority)
+            for place, (job, attempt, kind, target, priority) in enumerate(rows[:most])
+            if place < room or priority == Urgency.LIVE
+        ]
+        Job.objects.filter(pk__in=[ticket.job for ticket in tickets]).update(
+            attempt=F("attempt") + 1, dispatched_at=now, worker=worker
+        )
+    return tickets

@@ -1,4 +1,4 @@
-"""A worker: DBOS, a dispatcher that keeps its queues filled from the ledger, and a heartbeat."""
+"""A worker: DBOS, a dispatcher that feeds its queue from the ledger, and a heartbeat."""
 
 import logging
 import sqlite3
@@ -6,68 +6,92 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple
+from queue import Empty
 
-from dbos import DBOS, SetWorkflowID
+from dbos import DBOS
 from django.db import connection
 
 from afterword.server.web.environment import environment
 from afterword.server.worker import jobs, upkeep
 from afterword.server.worker.jobs import Queue
 from afterword.server.worker.models import Worker
-from afterword.server.worker.workflows import chore_workflow, job_workflow
+from afterword.server.worker.together import in_hand
+from afterword.server.worker.workflows import chore_workflow, jobs_workflow
 
 logger = logging.getLogger(__name__)
 
 IDLE_SECONDS = 0.25
-BUSY_SECONDS = 0.05
 HEARTBEAT_SECONDS = 2
-DRAIN_SECONDS = 5
+PRUNE_SECONDS = 20
+DBOS_QUEUE = "jobs"
 
 
 class _Runtime:
     def __init__(self) -> None:
         self.id = uuid.uuid4().hex
+        calls = environment().judge_concurrency
+        # A hosted judge's next runs are made ready while it answers, and wait at its gate.
+        ready = calls // 2
         self.slots = {
-            Queue.ALERTS: 8,
-            Queue.GENERAL: 8,
-            Queue.REPLAYS: 8,
-            Queue.EMBEDDED_JUDGE: 1,
-            Queue.HOSTED_JUDGE: environment().judge_concurrency,
+            Queue.ALERTS: (8, 0),
+            Queue.GENERAL: (8, 0),
+            Queue.REPLAYS: (8, 0),
+            Queue.EMBEDDED_JUDGE: (1, 0),
+            Queue.HOSTED_JUDGE: (calls + ready, ready // 2),
         }
-        self.workers = upkeep.beat(self.id)
-        self.stopping = threading.Event()
-        self.filled_at = dict.fromkeys(Queue, 0.0)
+        upkeep.beat(self.id)
+        self.draining, self.stopped = threading.Event(), threading.Event()
+        self.look_at = self.prune_at = 0.0
 
     def dispatch(self) -> None:
-        jobs.changed.clear()
-        busy = False
-        for queue, slots in self.slots.items():
-            for ticket in jobs.claim(queue, slots * self.workers):
-                with SetWorkflowID(ticket.workflow_id):
-                    DBOS.enqueue_workflow(queue, job_workflow, *astuple(ticket))
-                self.filled_at[queue] = time.monotonic()
-            # A job frees its slot in the ledger a moment before it does in DBOS, so one wake isn't enough.
-            if time.monotonic() - self.filled_at[queue] < IDLE_SECONDS:
-                DBOS.wake_queue(queue)
-                busy = True
-        jobs.changed.wait(BUSY_SECONDS if busy else IDLE_SECONDS)
+        stirred = self._wait_for_news()
+        for queue, (slots, spare) in self.slots.items():
+            if queue in stirred and (tickets := jobs.claim(queue, slots, self.id, spare)):
+                DBOS.enqueue_workflow(DBOS_QUEUE, jobs_workflow, self.id, list(map(astuple, tickets)))
+                DBOS.wake_queue(DBOS_QUEUE)
+
+    def _wait_for_news(self) -> set[str]:
+        """Nothing tells of a job that comes due, or that another process has added."""
+        stirred = set()
+        with suppress(Empty):
+            stirred.add(jobs.stirred.get(timeout=max(self.look_at - time.monotonic(), 0)))
+            while True:
+                stirred.add(jobs.stirred.get_nowait())
+        if time.monotonic() < self.look_at:
+            return stirred
+        self.look_at = time.monotonic() + IDLE_SECONDS
+        return set(Queue)
 
     def keep_up(self) -> None:
-        self.workers = upkeep.beat(self.id)
-        upkeep.take_back_lost_jobs()
-        upkeep.prune_workflows()
-        self.stopping.wait(HEARTBEAT_SECONDS)
+        upkeep.beat(self.id)
+        upkeep.take_back_lost_jobs(self.id)
+        if time.monotonic() > self.prune_at:
+            self.prune_at = time.monotonic() + PRUNE_SECONDS
+            upkeep.prune_workflows()
+        self.stopped.wait(HEARTBEAT_SECONDS)
 
-    def repeat(self, turn: Callable[[], None]) -> None:
-        while not self.stopping.is_set():
-            try:
-                turn()
-            except Exception:
-                logger.exception("The worker met an error and will go on")
-                connection.close()
-                self.stopping.wait(HEARTBEAT_SECONDS)
+    def repeat(self, turn: Callable[[], None], until: threading.Event) -> threading.Thread:
+        def loop() -> None:
+            while not until.is_set():
+                try:
+                    turn()
+                except Exception:
+                    logger.exception("The worker met an error and will go on")
+                    connection.close()
+                    until.wait(HEARTBEAT_SECONDS)
+
+        thread = threading.Thread(target=loop, daemon=True)
+        thread.start()
+        return thread
+
+    def drain(self) -> None:
+        """The heart beats meanwhile, or another worker would take the jobs and ask the judge again."""
+        deadline = time.monotonic() + environment().drain_seconds
+        with suppress(KeyboardInterrupt):  # Told twice, it stops at once.
+            while in_hand and time.monotonic() < deadline:
+                time.sleep(0.05)
 
 
 @contextmanager
@@ -84,27 +108,24 @@ def running_worker() -> Iterator[None]:
         }
     )
     DBOS.launch()
-    for queue, slots in runtime.slots.items():
-        DBOS.register_queue(queue, worker_concurrency=slots)
+    DBOS.register_queue(DBOS_QUEUE)
     DBOS.apply_schedules(
         [
             {"schedule_name": name, "workflow_fn": chore_workflow, "schedule": cron, "context": name}
             for name, (cron, _) in jobs.CHORES.items()
         ]
     )
-    threads = [
-        threading.Thread(target=runtime.repeat, args=[turn]) for turn in (runtime.dispatch, runtime.keep_up)
-    ]
-    for thread in threads:
-        thread.daemon = True
-        thread.start()
+    dispatcher = runtime.repeat(runtime.dispatch, runtime.draining)
+    heart = runtime.repeat(runtime.keep_up, runtime.stopped)
     try:
         yield
     finally:
-        runtime.stopping.set()
-        for thread in threads:
-            thread.join()
-        DBOS.destroy(workflow_completion_timeout_sec=DRAIN_SECONDS)
+        runtime.draining.set()
+        dispatcher.join()
+        runtime.drain()
+        runtime.stopped.set()
+        heart.join()
+        DBOS.destroy(workflow_completion_timeout_sec=0 if in_hand else 1)
         Worker.objects.filter(id=runtime.id).delete()
 
 
