@@ -1,7 +1,7 @@
 """Criteria that list their prohibited words. Code decides them, from the untrimmed messages."""
 
 import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -10,6 +10,7 @@ import regex
 from afterword.core.conversation import Message
 from afterword.core.evidence import MAX_QUOTE
 from afterword.core.folding import Folded, fold
+from afterword.core.redaction import BUILT_IN, Redactor, Span
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.verdict import CriterionResult, Evidence, Outcome
 
@@ -28,8 +29,25 @@ def word_results(messages: Sequence[Message], rubric: Rubric) -> list[CriterionR
     """One for each criterion that has `words`."""
     if not (criteria := [criterion for criterion in rubric.criteria if criterion.words]):
         return []
+    # A listed `[CARD]` means any card, whether or not the agent has them redacted.
+    listed = {word.strip().upper() for criterion in criteria for word in criterion.words}
+    if kinds := frozenset(kind for kind in BUILT_IN if kind.placeholder in listed):
+        messages = Redactor(kinds, spared=finder_of_listed(rubric)).messages(messages)
     said = _Said(messages)
     return [_result(criterion, said) for criterion in criteria]
+
+
+def finder_of_listed(rubric: Rubric) -> Callable[[str], Iterator[Span]]:
+    """Finds each place in a text where a word of the rubric's lists stands."""
+    words = {word for criterion in rubric.criteria for word in criterion.words}
+
+    def places(text: str) -> Iterator[Span]:
+        if words:
+            folded = Folded(text)
+            for word in (word for word in words if all(piece in folded.text for piece in _pieces(word))):
+                yield from (folded.original_span(*hit.span()) for hit in _pattern(word).finditer(folded.text))
+
+    return places
 
 
 class _Said:

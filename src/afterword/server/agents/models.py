@@ -8,6 +8,8 @@ class Agent(models.Model):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     owner_email = models.EmailField(blank=True)
+    # A `core.redaction.Policy`. It is here so that ingest and judging read it with no query.
+    redaction = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from afterword.core.text import storable
 from afterword.notifiers.notice import DeliveryError, Notice
+from afterword.server.agents.models import Agent
 from afterword.server.alerts.channels import media_in_use
 from afterword.server.alerts.models import Delivery, Medium
 from afterword.server.alerts.wording import notice_of
@@ -29,7 +30,7 @@ MAX_RETRY_AFTER_SECONDS = 3_600
 class Parcel:
     medium: Medium
     notice: Notice
-    recipient: str
+    agent: Agent
 
 
 def schedule(delivery: Delivery, delay: float = 0) -> None:
@@ -59,7 +60,7 @@ def begin(ticket: Ticket) -> Parcel | None:
         jobs.finish(ticket)
         Delivery.objects.filter(pk=ticket.target).delete()
         return None
-    return Parcel(Medium(delivery.medium), notice, delivery.agent.owner_email)
+    return Parcel(Medium(delivery.medium), notice, delivery.agent)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""What an alert says."""
+"""What an alert says, in full. `outgoing` redacts and shortens it."""
 
 import uuid
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from django.urls import reverse
 from afterword.core.evaluation import Result
 from afterword.core.grade import Grade
 from afterword.core.rubric import Priority
-from afterword.core.text import shorten
 from afterword.notifiers.notice import Finding, Notice
 from afterword.server.alerts.models import Delivery
 from afterword.server.evaluations.models import Run, Standing
@@ -59,13 +58,14 @@ def _finding(run: Run, address: str) -> Finding:
     return Finding(
         conversation_id=run.conversation.external_id,
         evaluation_id=str(run.public_id),
-        cause=shorten(result.cause, 500),
+        cause=result.cause,
         detail=_detail(result),
-        summary=shorten(result.summary or "", 1_000),
+        summary=result.summary or "",
         url=address + reverse("conversation", args=[run.conversation_id]),
     )
 
 
 def _detail(result: Result) -> str:
     # A tool's own error text stays on the page: it often holds a token or a customer's record.
-    return "\n".join(shorten(f"{c.name}: {c.rationale}", 500) for c in result.failed(Priority.CRITICAL)[:5])
+    reasons = (f"{c.name}: {c.rationale}" for c in result.failed(Priority.CRITICAL)[:5])
+    return "\n".join(" ".join(reason.split()) for reason in reasons)

@@ -2,9 +2,12 @@
 
 import asyncio
 
-from afterword.notifiers.notice import DeliveryError
+from afterword.core.redaction import RedactionUnavailableError
+from afterword.notifiers.notice import DeliveryError, Notice
 from afterword.server.alerts import channels, delivery
 from afterword.server.alerts.models import Medium
+from afterword.server.alerts.outgoing import outgoing
+from afterword.server.redaction.policies import outbound
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
@@ -15,11 +18,18 @@ async def deliver(ticket: Ticket) -> None:
     if not (parcel := await in_database(delivery.begin, ticket)):
         return
     try:
-        if not parcel.recipient and parcel.medium is not Medium.WEBHOOK:
+        if not parcel.agent.owner_email and parcel.medium is not Medium.WEBHOOK:
             raise DeliveryError("The agent has no owner. Give it an owner's email.", permanent=True)
         notifier = await in_database(channels.notifier, parcel.medium)
-        await asyncio.to_thread(notifier.send, parcel.notice, parcel.recipient)
+        await asyncio.to_thread(lambda: notifier.send(_notice(parcel), parcel.agent.owner_email))
     except DeliveryError as error:
         await in_database(delivery.finish, ticket, error)
     else:
         await in_database(delivery.finish, ticket, None)
+
+
+def _notice(parcel: delivery.Parcel) -> Notice:
+    try:
+        return outgoing(parcel.notice, outbound(parcel.agent), parcel.agent.name)
+    except RedactionUnavailableError as error:
+        raise DeliveryError(f"It could not be redacted. {error}", permanent=True) from None

@@ -7,6 +7,7 @@ from afterword.core.errors import InputError
 from afterword.formats.conversations import IdGuard
 from afterword.server.agents.models import Agent
 from afterword.server.conversations.models import Conversation, messages_of
+from afterword.server.conversations.redacting import before_storage
 
 
 def without_clashes(
@@ -14,9 +15,9 @@ def without_clashes(
 ) -> tuple[list[core.Conversation], list[InputError]]:
     guard, ids = IdGuard(), [conversation.id for conversation in conversations if conversation.id]
     known = list(Conversation.objects.filter(agent=agent, external_id__in=ids))
-    stored = messages_of(known)
+    stored, redact = messages_of(known), before_storage(agent)
     for row in known:
-        guard.remember(row.external_id, stored[row.pk])
-    checked = list(map(guard.checked, conversations))
+        guard.remember(row.external_id, redact.messages(stored[row.pk]))
+    checked = list(map(guard.checked, map(redact.conversation, conversations)))
     kept = [found for found in checked if isinstance(found, core.Conversation)]
     return kept, [found for found in checked if isinstance(found, InputError)]

@@ -10,14 +10,17 @@ from django.utils import timezone
 
 from afterword.server.evaluations.filters import Filter
 from afterword.server.exports.models import TrainingCount
-from afterword.server.exports.records import PAGE_SIZE, as_of_now, records
+from afterword.server.exports.records import as_of_now
 from afterword.server.exports.training.dataset import Dataset
 from afterword.server.exports.training.options import Options, Report
+from afterword.server.exports.training.redacting import redacted_records
+from afterword.server.web.api import ApiError
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 
 COUNT = "count_training_data"
 KEPT = timedelta(days=7)
+_AT_ONCE = 25
 
 
 @transaction.atomic
@@ -32,7 +35,11 @@ def start_count(selection: Filter, options: Options) -> TrainingCount:
 @jobs.handles(COUNT)
 async def count(ticket: jobs.Ticket) -> None:
     asked = await in_database(TrainingCount.objects.filter(pk=ticket.target).first)
-    await in_database(_record, ticket, await _report(asked) if asked else Report())
+    try:
+        report = await _report(asked) if asked else Report()
+    except ApiError as unredactable:
+        report = Report(problem=str(unredactable))
+    await in_database(_record, ticket, report)
 
 
 @jobs.every("23 3 * * *")
@@ -41,10 +48,10 @@ def forget_old_training_counts() -> None:
 
 
 async def _report(asked: TrainingCount) -> Report:
-    found = records(Filter(**asked.selection), with_messages=True)
+    found = redacted_records(Filter(**asked.selection))
     with closing(Dataset(Options(**asked.options))) as dataset:
-        # A page at a time, since the queue's other jobs share its database thread.
-        while await in_database(lambda: [dataset.add(record) for record in islice(found, PAGE_SIZE)]):
+        # A few at a time, since the queue's other jobs share its database thread.
+        while await in_database(lambda: [dataset.add(record) for record in islice(found, _AT_ONCE)]):
             pass
         return await asyncio.to_thread(dataset.choose)
 

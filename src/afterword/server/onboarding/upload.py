@@ -42,7 +42,8 @@ def store_upload(agent: Agent, records: Iterable[Conversation | InputError]) -> 
         if len(waiting) >= _AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
             _store(agent, _unclashing(agent, waiting, upload), upload)
             waiting, characters = [], 0
-    _store(agent, _unclashing(agent, waiting, upload), upload)
+    if waiting:
+        _store(agent, _unclashing(agent, waiting, upload), upload)
     return upload
 
 

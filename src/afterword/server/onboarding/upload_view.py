@@ -19,6 +19,7 @@ from afterword.server.evaluations.filters import Filter
 from afterword.server.onboarding.mapping_form import MappingForm, answered_mapping
 from afterword.server.onboarding.upload import store_upload
 from afterword.server.onboarding.views import GUIDED, connect_page
+from afterword.server.web.api import ApiError
 
 
 @requires(Role.EDITOR)
@@ -35,7 +36,10 @@ def upload(request: HttpRequest, agent_id: str) -> HttpResponse:
         mapping = answered_mapping(request.POST) if request.POST.get("about") == identity else TableMapping()
     except InputError as error:
         return _outcome(request, agent, upload=store_upload(agent, [error]))
-    result = store_upload(agent, read_conversations(cast(IO[bytes], file.file), name, mapping))
+    try:
+        result = store_upload(agent, read_conversations(cast(IO[bytes], file.file), name, mapping))
+    except ApiError as unredactable:
+        result = store_upload(agent, [InputError.at(name, str(unredactable))])
     if question := result.question:
         form = MappingForm(question)
         return _outcome(

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from afterword.server.redaction import views
+
+urlpatterns = [
+    path("agents/<agent_id>/redaction", views.save, name="save_redaction"),
+    path("agents/<agent_id>/redaction/try", views.try_it, name="try_redaction"),
+]

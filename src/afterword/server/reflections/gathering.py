@@ -15,6 +15,7 @@ from afterword.server.evaluations.filters import Filter
 from afterword.server.evaluations.models import Standing
 from afterword.server.evaluations.paging import page_of
 from afterword.server.judges import catalogue
+from afterword.server.redaction.policies import before_judge
 from afterword.server.reflections import forgetting
 from afterword.server.reflections.asking import ASK
 from afterword.server.reflections.models import Desk, Reflection, StoredClue
@@ -53,10 +54,12 @@ def gather_failures(ticket: Ticket) -> None:
     }
     known = set(StoredClue.objects.filter(conversation__in=rows).values_list("conversation", "signal"))
     opened = OpenNotebook(reflection)
-    results = {pk: result for pk, standing in rows.items() if (result := standing.result)}
+    # Before they are cut to excerpts. Each question is redacted again, which also covers older clues.
+    redact = before_judge(agent_id).only()
+    results = {pk: redact.result(result) for pk, standing in rows.items() if (result := standing.result)}
     clues, rare = gather.gather(opened.notebook, results, rubric, known)
     for clue in list(gather.to_be_quoted(opened.notebook)):
-        gather.quote(opened.notebook, clue, rows[clue.conversation].conversation.messages())
+        gather.quote(opened.notebook, clue, redact.messages(rows[clue.conversation].conversation.messages()))
     _reopen(opened.notebook, clues)
     readings = Counter(clue.reading for clue in clues)
     haul = Haul(

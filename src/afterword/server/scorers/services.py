@@ -18,6 +18,7 @@ from afterword.judge.score import check_size
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
 from afterword.server.judges import catalogue
+from afterword.server.redaction.policies import before_judge
 from afterword.server.rubrics.versions import current_version
 from afterword.server.scorers.models import Scorer, ScoreRequest
 from afterword.server.usage import credits
@@ -60,6 +61,8 @@ def request_score(agent: Agent, card: Scorecard, subject: Subject) -> ScoreReque
     check_size(subject, spec)
     if credits.remaining() == 0:
         raise ApiError(402, "no_credits", "This month's credits are used up.")
+    redact = before_judge(agent).only()  # Before a long one is cut. The slow kinds go when it is asked about.
+    subject = redact(subject) if isinstance(subject, str) else redact.messages(subject)
     stored = SUBJECT.dump_python(subject, mode="json")
     request = ScoreRequest(agent=agent, dimensions=card.model_dump()["dimensions"], subject=stored)
     scoring = Scoring(id=str(request.public_id), model_name=spec.name)

@@ -21,6 +21,8 @@ from afterword.server.accounts.access import public
 from afterword.server.accounts.key_auth import KeyAuth
 from afterword.server.accounts.models import Scope
 from afterword.server.config import MAX_REQUEST_BYTES
+from afterword.server.conversations.redacting import before_storage
+from afterword.server.traces.redacting import redacted
 from afterword.server.traces.routing import by_agent
 from afterword.server.traces.services import store_spans
 from afterword.server.web.api import ApiError
@@ -44,7 +46,8 @@ def export_traces(request: HttpRequest) -> HttpResponse:
             return _refusal(request, 405, "Send spans with POST.")
         spans, errors = _read(request)
         for agent, theirs in by_agent(spans, key.agent_id):
-            store_spans(agent, theirs)
+            redact = before_storage(agent)
+            store_spans(agent, [redacted(span, redact) for span in theirs])
     except ApiError as error:
         return _refusal(request, error.status, str(error))
     except (RequestDataTooBig, TooLargeError):

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from afterword.core.conversation import Message, tool_results
 from afterword.core.evaluation import Result
+from afterword.core.redaction.quotes import locate
 from afterword.core.rubric import Priority
 from afterword.core.verdict import CriterionResult, Evidence, Outcome
 
@@ -93,7 +94,7 @@ def bubbles(messages: Sequence[Message], result: Result | None) -> list[Bubble]:
 
 def _marked(text: str, quotes: list[Quote]) -> Passage:
     """Takes the quotes that it finds out of `quotes`, so that each is marked once."""
-    spans = [(at, at + len(q.evidence.quote), q) for q in quotes if (at := text.find(q.evidence.quote)) >= 0]
+    spans = [(*span, q) for q in quotes if (span := locate(q.evidence.quote, text))]
     for _, _, quote in spans:
         quotes.remove(quote)
     pieces = []

@@ -8,9 +8,10 @@ from afterword.formats.fine_tuning import Json, for_chat_templates
 from afterword.formats.json_lines import json_line
 from afterword.formats.zip_stream import zip_stream
 from afterword.server.evaluations.filters import Filter
-from afterword.server.exports.records import as_of_now, records
+from afterword.server.exports.records import as_of_now
 from afterword.server.exports.training.dataset import Chosen, Dataset
 from afterword.server.exports.training.options import Kind, Options
+from afterword.server.exports.training.redacting import redacted_records
 
 _SIDES = ("train", "test")
 
@@ -22,13 +23,17 @@ def archive(selection: Filter, options: Options) -> Iterator[bytes]:
 
 def _members(dataset: Dataset, selection: Filter, options: Options) -> Iterator[tuple[str, Iterable[bytes]]]:
     # This comes first, so that bytes flow while the conversations are read.
-    found = records(selection, with_messages=True)
+    found = redacted_records(selection)
     yield "conversations.jsonl", (json_line(dataset.add(record)) for record in found)
     report = dataset.choose()
     for side in _SIDES:
         yield f"{side}.jsonl", (json_line(_line(options.kind, parts)) for parts in dataset.lines(side))
     yield "labels.jsonl", map(json_line, _labels(dataset))
-    account = options.model_dump() | report.model_dump(exclude={"left_out"}) | {"left_out": report.reasons()}
+    account = (
+        options.model_dump()
+        | report.model_dump(exclude={"left_out", "problem"})
+        | {"left_out": report.reasons()}
+    )
     yield "report.json", [json.dumps(account, indent=2).encode()]
 
 

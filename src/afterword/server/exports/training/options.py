@@ -97,6 +97,7 @@ class Report(BaseModel):
     test: int = 0
     labelled_by: dict[str, int] = {}
     left_out: dict[LeftOut, int] = {}
+    problem: str = ""  # Why nothing could be counted.
 
     @property
     def examples(self) -> int:

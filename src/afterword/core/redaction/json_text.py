@@ -1,0 +1,58 @@
+"""Changes the strings and numbers of a JSON document in place, so that it stays JSON and keeps its layout."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from afterword.core.text import storable
+
+_TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[\[\]{}]')
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)")
+
+
+def is_json(text: str) -> bool:
+    if not text.lstrip().startswith(("{", "[", '"')):
+        return False
+    try:
+        json.loads(text, parse_int=str)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def unescaped(document: str) -> str:
+    return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), document)
+
+
+def rewritten(document: str, key: str, change: Callable[[str, str | None], str]) -> str:
+    """`change` is given a value and its key in lower case, or a key and None. `key` is the document's own."""
+    subject = key  # In {"name": "PASSWORD", "value": ...} the value's key is the name.
+    outer: list[str] = []
+    new_keys: dict[str, str] = {}
+    taken: Counter[str] = Counter()
+
+    def replace(token: re.Match[str]) -> str:
+        nonlocal key, subject
+        if token[0] in "[{":
+            outer.append(key)
+            subject = key
+            return token[0]
+        if token[0] in "]}":
+            key = subject = outer.pop()
+            return token[0]
+        old = json.loads(token[1]) if token[1] else token[0]
+        if token[2]:
+            key = subject if old.lower() == "value" else old.lower()
+            if old not in new_keys:
+                # Two addresses that are keys of one object must not become one key.
+                taken[new := change(old, None)] += 1
+                new_keys[old] = new if taken[new] == 1 or new == old else f"{new} {taken[new]}"
+            new = new_keys[old]
+        else:
+            new = change(old, key)
+            if key in ("name", "key"):
+                subject = old.lower()
+        return token[0] if new == old else json.dumps(storable(new), ensure_ascii=False) + (token[2] or "")
+
+    return _TOKEN.sub(replace, document)

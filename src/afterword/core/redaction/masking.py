@@ -1,0 +1,37 @@
+"""Redaction that can be undone, for a question whose answer may need what was hidden from it."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from afterword.core.redaction.kinds import PLACEHOLDER, Kind
+from afterword.core.redaction.redactor import Redactor
+
+
+class Mask:
+    """Placeholders are numbered, so that two different addresses never look the same."""
+
+    def __init__(self, redactor: Redactor) -> None:
+        self.hide = replace(redactor, stand_in=self._numbered)
+        self._placeholders: dict[str, str] = {}
+        self._originals: dict[str, str] = {}
+        self._counts: Counter[Kind] = Counter()
+
+    def restore(self, value: Any) -> Any:
+        match value:
+            case str() if PLACEHOLDER.search(value):
+                return PLACEHOLDER.sub(lambda found: self._originals.get(found[0], found[0]), value)
+            case list():
+                return [self.restore(item) for item in value]
+            case BaseModel():
+                return value.model_copy(update={name: self.restore(item) for name, item in value})
+        return value
+
+    def _numbered(self, kind: Kind, original: str) -> str:
+        if original not in self._placeholders:
+            self._counts[kind] += 1
+            self._placeholders[original] = placeholder = f"{kind.placeholder[:-1]} {self._counts[kind]}]"
+            self._originals[placeholder] = original
+        return self._placeholders[original]

@@ -1,0 +1,45 @@
+"""Which kinds an agent has redacted, and from where on."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
+
+from afterword.core.redaction.kinds import BUILT_IN, Kind
+
+DEFAULT_REGION = "US"
+
+
+class Where(StrEnum):
+    """Each includes those above it."""
+
+    OFF = "off"
+    OUTBOUND = "outbound"
+    JUDGE = "judge"
+    STORAGE = "storage"
+
+
+_REACH = {where: rank for rank, where in enumerate(Where)}
+
+
+class Policy(BaseModel):
+    # A misspelt kind must not look as if it had been switched on.
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    cards: Where = Where.OUTBOUND
+    credentials: Where = Where.OUTBOUND
+    emails: Where = Where.OFF
+    phones: Where = Where.OFF
+    names: Where = Where.OFF
+    # Whose numbers are written without a country code.
+    phone_region: Annotated[str, StringConstraints(pattern="^[A-Za-z]{2}$", to_upper=True)] = DEFAULT_REGION
+
+    @field_validator(*BUILT_IN)
+    @classmethod
+    def _never_off(cls, where: Where) -> Where:
+        if where is Where.OFF:
+            raise ValueError("cannot be off: they are always redacted on the way out")
+        return where
+
+    def kinds(self, where: Where) -> frozenset[Kind]:
+        return frozenset(kind for kind in Kind if _REACH[getattr(self, kind)] >= _REACH[where])

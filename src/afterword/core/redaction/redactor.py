@@ -1,0 +1,197 @@
+"""Redacts a text, a JSON value, a conversation or a result."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from afterword.core.conversation import Conversation, Function, Message, ToolCall
+from afterword.core.redaction import contacts, json_text, names
+from afterword.core.redaction.cards import Cards
+from afterword.core.redaction.credentials import Credentials
+from afterword.core.redaction.kinds import BUILT_IN, PLACEHOLDER, Finder, Kind, Span
+from afterword.core.redaction.policy import DEFAULT_REGION
+from afterword.core.tool_failure import has_failed
+from afterword.core.verdict import Verdict
+
+Judged = TypeVar("Judged", bound=Verdict)
+Finders = Sequence[tuple[Kind, Finder]]
+
+_MAX_PASSES = 5
+_MAX_DEPTH = 8  # Of JSON inside a JSON string.
+# The fields of a result that quote a conversation, or that a judge or a person wrote about it.
+_WRITTEN = {
+    *("summary", "rationale", "judged_rationale", "note", "quote"),
+    *("value", "description", "error", "error_message"),
+}
+
+
+@dataclass(frozen=True)
+class Redactor:
+    """What it has redacted it leaves as it is. Any use may raise `RedactionUnavailableError`."""
+
+    kinds: frozenset[Kind] = frozenset()
+    phone_region: str = DEFAULT_REGION
+    names_model: str = ""
+    # Finds what must stay. Of a conversation, it is asked only about what the agent said.
+    spared: Callable[[str], Iterable[Span]] | None = None
+    stand_in: Callable[[Kind, str], str] = lambda kind, _: kind.placeholder
+
+    def __bool__(self) -> bool:
+        return bool(self.kinds)
+
+    def __call__(self, text: str) -> str:
+        return self._redacted(text, "", self._finders) if self else text
+
+    def check(self) -> None:
+        """Loads what it needs, and so raises now what it would raise later."""
+        _ = self._finders
+
+    @cached_property
+    def strict(self) -> "Redactor":
+        return replace(self, spared=None) if self.spared else self
+
+    def only(self, kinds: Iterable[Kind] = BUILT_IN) -> "Redactor":
+        return replace(self, kinds=self.kinds & frozenset(kinds))
+
+    def identifier(self, name: str) -> str:
+        """Some senders name a conversation by the customer's address or number. Other ids must stay whole."""
+        return self.only([Kind.EMAILS, Kind.PHONES])(name)
+
+    def json(self, value: Any) -> Any:
+        if not self:
+            return value
+        old = json.dumps(value, ensure_ascii=False)
+        return value if (new := self._document(old, self._finders)) == old else json.loads(new)
+
+    def messages(self, messages: Sequence[Message]) -> list[Message]:
+        if not self:
+            return list(messages)
+        strict = self.strict
+        return [
+            strict._message(message, self if message.role == "assistant" else strict) for message in messages
+        ]
+
+    def conversation(self, conversation: Conversation) -> Conversation:
+        """Its ids stay: it is replaced and erased by them."""
+        if not self or conversation.incognito:
+            return conversation
+        metadata = self.strict.json(conversation.metadata)
+        return conversation.model_copy(
+            update={"messages": self.messages(conversation.messages), "metadata": metadata}
+        )
+
+    def result(self, result: Judged) -> Judged:
+        return type(result).model_validate(self._fields(result.model_dump())) if self else result
+
+    def _fields(self, data: Any) -> Any:
+        if isinstance(data, list):
+            return [self._fields(item) for item in data]
+        if not isinstance(data, dict):
+            return data
+        if "data_type" in data:  # A data point is known by its name, as a JSON value is by its key.
+            [value] = self.json({data["name"]: data["value"]}).values()
+            return data | {"value": value}
+        return {
+            k: self(v) if k in _WRITTEN and isinstance(v, str) else self._fields(v) for k, v in data.items()
+        }
+
+    def _message(self, message: Message, for_content: "Redactor") -> Message:
+        changes: dict[str, Any] = {}
+        if (content := for_content(message.content)) != message.content:
+            changes["content"] = content
+            if message.role == "tool" and (failed := has_failed(message)) != has_failed(
+                message.model_copy(update=changes)
+            ):
+                changes["is_error"] = failed
+        if (calls := [self._call(call) for call in message.tool_calls]) != message.tool_calls:
+            changes["tool_calls"] = calls
+        if message.role == "user" and message.name:
+            changes["name"] = self._redacted(message.name, "full_name", self._finders)
+        return message.model_copy(update=changes) if changes else message
+
+    def _call(self, call: ToolCall) -> ToolCall:
+        if (arguments := self(call.function.arguments)) == call.function.arguments:
+            return call
+        return call.model_copy(update={"function": Function(name=call.function.name, arguments=arguments)})
+
+    @cached_property
+    def _finders(self) -> Finders:
+        makers: dict[Kind, Callable[[], Finder]] = {
+            Kind.CREDENTIALS: Credentials,
+            Kind.CARDS: Cards,
+            Kind.EMAILS: contacts.emails,
+            Kind.PHONES: lambda: contacts.phones(self.phone_region),
+            Kind.NAMES: lambda: names.names(self.names_model),
+        }
+        return [(kind, makers[kind]()) for kind in Kind if kind in self.kinds]
+
+    def _redacted(self, text: str, key: str, finders: Finders, depth: int = 0) -> str:
+        if depth < _MAX_DEPTH and json_text.is_json(text):
+            return self._document(text, finders, depth, key)
+        # A placeholder changes how its neighbours read, so a text is done only when a pass finds nothing.
+        for _ in range(_MAX_PASSES):
+            before = text
+            for kind, finder in finders:
+                if spans := sorted(finder.find(text, key)):
+                    text = self._replaced(text, spans, kind)
+            if text == before:
+                break
+        return text
+
+    def _document(self, document: str, finders: Finders, depth: int = 0, key: str = "") -> str:
+        plain = json_text.unescaped(document)
+        if not key and "\\" not in plain:
+            finders = [(kind, finder) for kind, finder in finders if finder.suspects(plain)]
+        if not finders:
+            return document
+        for_keys = [(kind, finder) for kind, finder in finders if kind is not Kind.NAMES]
+        return json_text.rewritten(
+            document,
+            key,
+            lambda text, own: self._redacted(
+                text, own or "", for_keys if own is None else finders, depth + 1
+            ),
+        )
+
+    def _replaced(self, text: str, spans: list[Span], kind: Kind) -> str:
+        kept = [found.span() for found in PLACEHOLDER.finditer(text)]
+        pieces, done = [], 0
+        for start, end in _without(
+            _joined(spans), _joined(sorted([*kept, *(self.spared(text) if self.spared else ())]))
+        ):
+            found = text[start:end]
+            if any(map(str.isalnum, found)):
+                start, end = start + len(found) - len(found.lstrip()), start + len(found.rstrip())
+                pieces += [text[done:start], self.stand_in(kind, text[start:end])]
+                done = end
+        return "".join([*pieces, text[done:]])
+
+
+NOTHING = Redactor()
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in spans:
+        if joined and start < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _without(spans: list[Span], holes: list[Span]) -> Iterator[Span]:
+    """Both are in order, and neither overlaps itself."""
+    at = 0
+    for start, end in spans:
+        while at < len(holes) and holes[at][0] < end:
+            if holes[at][0] > start:
+                yield start, holes[at][0]
+            start = max(start, holes[at][1])
+            if holes[at][1] > end:
+                break
+            at += 1
+        if start < end:
+            yield start, end
