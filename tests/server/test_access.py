@@ -29,6 +29,8 @@ PAGES = {
     **dict.fromkeys(["import_template", "publish_template", "withdraw_template"], (EDITOR, EDITOR)),
     "undelivered_alerts": (EDITOR, EDITOR),
     "usage": (VIEWER, ADMIN),
+    "privacy": (VIEWER, ADMIN),
+    "try_redaction": (VIEWER, VIEWER),
     **dict.fromkeys(["tests", "test_cases", "test_template", "export_tests"], (VIEWER, VIEWER)),
     **dict.fromkeys(["test_history", "test_runs"], (VIEWER, VIEWER)),
     **dict.fromkeys(["test_case", "test_run", "test_result", "test_schedule"], (VIEWER, EDITOR)),
@@ -65,6 +67,7 @@ ANY_SCOPE = {"get_instructions"}
 # These keep to the key's agent themselves.
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options", "trends", "list_changes", "get_heatmap", "drift"}
 ABOUT_NO_AGENT |= {"list_templates"}
+ABOUT_NO_AGENT |= {"list_erasures", "get_erasure"}
 
 
 def routes(resolver=None, prefix=""):

@@ -33,7 +33,8 @@ class Watched:
         if agent_id and hasattr(model, owner):
             rows = rows.filter(**{owner: agent_id})
         if self.versioned:
-            return {0: self._values(row, owner) for row in rows.reverse()[: 1 if agent_id else 0]}
+            newest = rows.last() if agent_id else None
+            return {agent_id: self._values(newest, owner)} if newest else {}
         return {row.pk: self._values(row, owner) for row in rows}
 
     def changes(self, before: Rows, after: Rows) -> Iterator[tuple[str, str]]:
@@ -117,6 +118,13 @@ WATCHED = [
         ["scope", "agent_id"],
         noun="API key",
     ),
+    Watched(
+        "sso.Provider",
+        {"sign_on"},
+        "name",
+        ["issuer", "client_id", "domains", "role", "passwords_off"],
+        ["encrypted_secret"],
+    ),
     Watched("web.Site", {"alerts"}, named=["chosen_address"]),
     Watched("usage.Budget", {"usage"}, shown=["monthly_limit"]),
     Watched(
@@ -161,5 +169,6 @@ WATCHED = [
     Watched("goldens.Target", _TARGET, named=["settings", "encrypted_secrets"]),
     Watched("goldens.Schedule", _SCHEDULE, shown=["settings"]),
     Watched("reflections.Desk", {"agent_reflections", "api:set_reflection_schedule"}, shown=["every"]),
+    Watched("retention.Policy", {"privacy", "api:set_retention"}, shown=["days", "keep_tested"]),
     Watched("scorers.Scorer", _SCORERS, "name", named=["dimensions"]),
 ]
