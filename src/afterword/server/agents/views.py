@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from afterword.server.accounts.access import requires
 from afterword.server.accounts.models import Role
@@ -46,14 +45,3 @@ def details(request: HttpRequest, agent_id: str) -> HttpResponse:
         messages.success(request, "The agent is saved.")
         return redirect("agent_details", agent.id)
     return render(request, "agents/details.html", {"agent": agent, "form": form})
-
-
-@require_POST
-def delete(request: HttpRequest, agent_id: str) -> HttpResponse:
-    agent = services.find_agent(agent_id)
-    if request.POST.get("confirm", "").strip() != agent_id:
-        messages.error(request, f"Nothing was deleted: type {agent_id} to confirm.")
-        return redirect("agent_details", agent_id)
-    services.delete_agent(agent)
-    messages.success(request, f"{agent.name} and its conversations are deleted.")
-    return redirect("agents")

@@ -1,0 +1,42 @@
+"""Retention periods, and what is past them."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from afterword.server.conversations.models import Conversation
+from afterword.server.goldens.models import StoredGolden
+from afterword.server.retention.models import Policy
+
+MAX_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What an erasure would take."""
+
+    conversations: int
+    goldens: int
+
+    @classmethod
+    def of(cls, rows: QuerySet[Conversation]) -> "Loss":
+        made = StoredGolden.objects.filter(Exists(rows.filter(pk=OuterRef("source"))), source__isnull=False)
+        return cls(rows.count(), made.count())
+
+
+def policy_of(agent_id: str) -> Policy:
+    return Policy.objects.filter(agent=agent_id).first() or Policy(agent_id=agent_id)
+
+
+def expired(policy: Policy) -> QuerySet[Conversation]:
+    if not policy.days:
+        return Conversation.objects.none()
+    limit = timezone.now() - timedelta(days=policy.days)
+    # The standing has the index; its time lags while a conversation that went on awaits its next grade.
+    rows = Conversation.objects.filter(
+        standing__agent=policy.agent_id, standing__at__lt=limit, completed_at__lt=limit
+    )
+    is_tested = Exists(StoredGolden.objects.filter(source=OuterRef("pk")))
+    return rows.filter(~is_tested) if policy.keep_tested else rows

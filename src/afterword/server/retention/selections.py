@@ -1,0 +1,34 @@
+"""Stored filters hold what a person searched for, which may be a name that only erased conversations had."""
+
+from django.db.models import Q
+from django.http import QueryDict
+
+from afterword.server.conversations import search
+from afterword.server.evaluations.data_points import Test
+from afterword.server.evaluations.filters import Filter
+from afterword.server.evaluations.models import Batch, SavedView
+from afterword.server.evaluations.views.filter_form import FilterForm
+from afterword.server.exports.models import TrainingCount
+
+_NOTHING_TYPED = Q(selection__search="", selection__conversation="", selection__data=[])
+
+
+def forget_those_of(conversation_ids: list[int]) -> None:
+    """Call it while the conversations can still be found."""
+    for view in SavedView.objects.filter(query__regex=r"[?&](search|conversation|where)=[^&]"):
+        if _singles_out(FilterForm(QueryDict(view.query.lstrip("?"))).selection(), conversation_ids):
+            view.delete()
+    for model in (Batch, TrainingCount):
+        for pk, selection in list(model.objects.exclude(_NOTHING_TYPED).values_list("pk", "selection")):
+            if _singles_out(Filter(**selection), conversation_ids):
+                model.objects.filter(pk=pk).update(selection=Filter(ids=[]).model_dump(mode="json"))
+
+
+def _singles_out(selection: Filter, conversation_ids: list[int]) -> bool:
+    """Something that was typed into it is in these conversations, and in no other."""
+    values = [condition for condition in selection.data if condition.test in (Test.IS, Test.CONTAINS)]
+    sources = Filter(conversation=selection.conversation, data=values).sources()
+    return any(
+        rows.exists() and not rows.exclude(conversation_id__in=conversation_ids).exists()
+        for rows in (search.matching(selection.search), *(source.rows for source in sources))
+    )
