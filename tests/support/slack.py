@@ -23,6 +23,8 @@ class FakeSlack(LoopbackServer):
         if request.headers["Authorization"] != f"Bearer {TOKEN}":
             return _error("invalid_auth")
         match address.path.strip("/"), arguments:
+            case "auth.test", _:
+                return Response({"ok": True})
             case "users.lookupByEmail", {"email": email} if email == OWNER:
                 return Response({"ok": True, "user": {"id": "U1"}})
             case "users.lookupByEmail", _:

@@ -2,7 +2,23 @@
 
 import typer
 
-from afterword.cli import convert, export, golden, grade, import_, key, password, recount, score, serve
+from afterword.cli import (
+    backup,
+    convert,
+    doctor,
+    export,
+    golden,
+    grade,
+    import_,
+    key,
+    move,
+    password,
+    recount,
+    restore,
+    score,
+    secret,
+    serve,
+)
 
 app = typer.Typer(
     help="Grades every finished AI-agent conversation against a plain-language rubric.",
@@ -13,6 +29,10 @@ app = typer.Typer(
 app.command()(serve.demo)
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(doctor.doctor)
+app.command()(backup.backup)
+app.command()(restore.restore)
+app.command()(move.move)
 app.command()(recount.recount)
 app.command()(grade.grade)
 app.command()(score.score)
@@ -22,3 +42,4 @@ app.command()(export.export)
 app.add_typer(golden.app, name="golden")
 app.add_typer(key.app, name="key")
 app.add_typer(password.app, name="password")
+app.add_typer(secret.app, name="secret")

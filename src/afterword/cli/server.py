@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from afterword.cli import console
-from afterword.settings import load_settings
+from afterword.settings import Settings, load_settings
 
 
 def open_database() -> None:
@@ -13,6 +13,31 @@ def open_database() -> None:
 
     with console.bad_input_exits():
         open_installation(load_settings())
+
+
+def existing_installation(settings: Settings) -> None:
+    """Creates nothing, and migrates nothing."""
+    from afterword.server import bootstrap
+
+    bootstrap.set_up_django(settings)
+    bootstrap.require_database(settings)
+
+
+@contextmanager
+def maintenance(outcome: str) -> Iterator[None]:
+    """Explains a failing disk or database after `outcome`, and has SIGTERM clear temporary files away."""
+    import sqlite3
+
+    from django.db import Error
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with console.bad_input_exits():
+            yield
+    except OSError as error:
+        console.fail(f"{outcome}: {error.strerror or error}.", console.Exit.BAD_INPUT)
+    except (Error, sqlite3.Error) as error:
+        console.fail(f"{outcome}: {error}\n`afterword doctor` checks the database.", console.Exit.NO_RESULT)
 
 
 @contextmanager

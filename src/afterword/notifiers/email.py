@@ -2,6 +2,8 @@
 
 import smtplib
 import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.utils import formatdate
@@ -22,13 +24,22 @@ class Email:
     password: str = field(default="", repr=False)
 
     def send(self, notice: Notice, recipient: str) -> None:
+        with self._logged_in() as server:
+            server.send_message(self._compose(notice, recipient))
+
+    def check(self, recipients: Sequence[str]) -> None:
+        with self._logged_in() as server:
+            server.ehlo_or_helo_if_needed()
+
+    @contextmanager
+    def _logged_in(self) -> Iterator[smtplib.SMTP]:
         try:
             with self._connect() as server:
                 if self.security == "starttls":
                     server.starttls(context=ssl.create_default_context())
                 if self.username:
                     server.login(self.username, self.password)
-                server.send_message(self._compose(notice, recipient))
+                yield server
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(*next(iter(error.recipients.values()))) from None
         except smtplib.SMTPResponseException as error:

@@ -1,5 +1,6 @@
 """What is sent, and how sending can fail."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
@@ -63,6 +64,9 @@ class DeliveryError(Exception):
 class Notifier(Protocol):
     def send(self, notice: Notice, recipient: str) -> None:
         """`recipient` is an email address. Raises only `DeliveryError`."""
+
+    def check(self, recipients: Sequence[str]) -> None:
+        """Goes as far as it can without sending anything, and raises as `send` would."""
 
 
 def refusal(who: str, status: int, retry_after: str | None) -> DeliveryError:

@@ -1,5 +1,7 @@
 """A Slack direct message."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from http.client import HTTPException
@@ -29,7 +31,7 @@ class Slack:
     url: str
 
     def send(self, notice: Notice, recipient: str) -> None:
-        try:
+        with _errors_explained(recipient):
             self._client().chat_postMessage(
                 channel=_direct_channel(self, recipient),
                 text=_escaped(_one_line(notice)),
@@ -39,11 +41,13 @@ class Slack:
                 unfurl_links=False,
                 unfurl_media=False,
             )
-        except SlackApiError as error:
-            _direct_channel.cache_clear()
-            raise _explain(error, recipient) from None
-        except (SlackClientError, OSError, HTTPException, ValueError) as error:
-            raise DeliveryError(f"Slack could not be reached: {error}") from None
+
+    def check(self, recipients: Sequence[str]) -> None:
+        with _errors_explained(""):
+            self._client().auth_test()
+        for recipient in recipients:
+            with _errors_explained(recipient):
+                self._client().users_lookupByEmail(email=recipient)
 
     def _client(self) -> WebClient:
         return WebClient(self.token, base_url=f"{self.url}/", timeout=TIMEOUT_SECONDS, retry_handlers=[])
@@ -54,6 +58,17 @@ def _direct_channel(slack: Slack, email: str) -> str:
     client = slack._client()
     user = client.users_lookupByEmail(email=email)["user"]["id"]
     return str(client.conversations_open(users=user)["channel"]["id"])
+
+
+@contextmanager
+def _errors_explained(recipient: str) -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        _direct_channel.cache_clear()
+        raise _explain(error, recipient) from None
+    except (SlackClientError, OSError, HTTPException, ValueError) as error:
+        raise DeliveryError(f"Slack could not be reached: {error}") from None
 
 
 def _explain(error: SlackApiError, recipient: str) -> DeliveryError:

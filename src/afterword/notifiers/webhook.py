@@ -3,6 +3,7 @@
 import base64
 import json
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
@@ -38,5 +39,13 @@ class Webhook:
             ) as response:
                 if not response.is_success:
                     raise refusal("The webhook", response.status_code, response.headers.get("retry-after"))
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise DeliveryError(f"The webhook could not be reached: {error}") from None
+
+    def check(self, recipients: Sequence[str]) -> None:
+        """A request to the address could set something off, so this asks about the server as a whole."""
+        try:
+            with httpx.Client(timeout=TIMEOUT_SECONDS) as client:
+                client.options(self.url, extensions={"target": b"*"})
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise DeliveryError(f"The webhook could not be reached: {error}") from None

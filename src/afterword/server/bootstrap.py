@@ -1,44 +1,79 @@
 """Opens the installation: its data folder, its secret, Django and the database."""
 
 import secrets
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.conf import settings as django_config
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
 from django.db import DatabaseError
-from filelock import FileLock
 
 from afterword.core.errors import InputError
+from afterword.server import folder, logs
 from afterword.server.config import django_settings
 from afterword.settings import Settings
 
 
-def open_installation(settings: Settings) -> None:
+def open_installation(settings: Settings, adopt_secret: bool = False) -> None:
+    """Creates it, or migrates it, if need be."""
+    with _errors_explained(settings), folder.lock(settings):
+        set_up_django(settings)
+        from afterword.server.operations import schema, secret
+
+        prepare_database(settings)
+        with schema.locked():
+            if not adopt_secret:
+                secret.require()
+            schema.upgrade()
+            folder.keep_secret(settings, django_config.SECRET_KEY)
+            secret.adopt()
+
+
+def set_up_django(settings: Settings) -> None:
+    """Creates nothing, and does not reach for the database."""
+    with _errors_explained(settings):
+        key = folder.secret(settings) or secrets.token_urlsafe(48)
+    django_config.configure(**django_settings(settings, key))
+    django.setup()
+    logs.catch_the_rest()
+
+
+def prepare_database(settings: Settings) -> None:
+    if not settings.database_url:
+        _refuse_if_moved(settings)
+        folder.database(settings).touch(mode=0o600)
+
+
+def require_database(settings: Settings) -> None:
+    """For a command that must not create an installation. Connecting to a SQLite file would."""
+    from afterword.server.operations import schema
+
+    _refuse_if_moved(settings)
+    if not ((settings.database_url or folder.database(settings).exists()) and schema.has_tables()):
+        raise InputError.at(
+            f"There is no installation in {place_of(settings)}",
+            "Check AFTERWORD_HOME and AFTERWORD_DATABASE_URL, or make one with `afterword serve`.",
+        )
+
+
+def place_of(settings: Settings) -> str:
+    name = django_config.DATABASES["default"]["NAME"]
+    return f"the PostgreSQL database {name}" if settings.database_url else str(settings.home)
+
+
+def _refuse_if_moved(settings: Settings) -> None:
+    if not settings.database_url and (note := folder.moved_note(settings)).exists():
+        raise InputError.at(
+            "This installation has moved to PostgreSQL",
+            f"Set AFTERWORD_DATABASE_URL. To go back to the data as it was in SQLite, delete {note}.",
+        )
+
+
+@contextmanager
+def _errors_explained(settings: Settings) -> Iterator[None]:
     try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Two commands may meet a new or outdated installation at the same moment.
-        with FileLock(settings.home / "setup.lock"):
-            django_config.configure(**django_settings(settings, _secret_key(settings)))
-            if not settings.database_url:
-                (settings.home / "afterword.sqlite3").touch(mode=0o600)
-            django.setup()
-            call_command("migrate", verbosity=0)
+        yield
     except OSError as error:
         raise InputError.at("AFTERWORD_HOME", f"{settings.home} cannot be used: {error.strerror}") from None
-    except ImproperlyConfigured as error:
-        advice = f"{error}. For PostgreSQL, install afterword[postgres]."
-        raise InputError.at("AFTERWORD_DATABASE_URL", advice) from None
     except DatabaseError as error:
         raise InputError.at("The database cannot be opened", str(error)) from None
-
-
-def _secret_key(settings: Settings) -> str:
-    if settings.secret_key:
-        return settings.secret_key.get_secret_value()
-    path: Path = settings.home / "secret.key"
-    path.touch(mode=0o600)
-    if not path.read_text():
-        path.write_text(secrets.token_urlsafe(48))
-    return path.read_text().strip()

@@ -12,6 +12,10 @@ def database(settings: Settings) -> Path:
     return settings.home / "afterword.sqlite3"
 
 
+def secret_file(settings: Settings) -> Path:
+    return settings.home / "secret.key"
+
+
 def moved_note(settings: Settings) -> Path:
     return settings.home / "moved-to-postgresql"
 
@@ -25,7 +29,7 @@ def lock(settings: Settings) -> FileLock:
 def secret(settings: Settings) -> str | None:
     if settings.secret_key:
         return settings.secret_key.get_secret_value()
-    path = settings.home / "secret.key"
+    path = secret_file(settings)
     return (path.read_text().strip() or None) if path.exists() else None
 
 
@@ -34,7 +38,7 @@ def keep_secret(settings: Settings, key: str) -> None:
         draft = settings.home / "secret.key.new"
         draft.touch(mode=0o600)
         draft.write_text(key)
-        put_in_place(draft, settings.home / "secret.key")
+        put_in_place(draft, secret_file(settings))
 
 
 def put_in_place(draft: Path, path: Path) -> None:

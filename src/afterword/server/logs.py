@@ -1,7 +1,7 @@
 """The log, which holds no text of a conversation.
 
-An exception's message often quotes its input: a failed row, a provider's reply, a value that did not validate.
-So an exception is logged by its type, codes and frames, and another library's message only if it is a literal.
+An exception's message often quotes its input: a failed row, a provider's reply, an invalid value. So an
+exception is logged by its type, codes and frames, and another library's message only if it is a literal.
 """
 
 import json

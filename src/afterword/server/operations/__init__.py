@@ -1,1 +1,1 @@
-"""Running an installation: backups, checks and metrics."""
+"""Running an installation: its schema and secret, backups, moving, metrics and the doctor."""

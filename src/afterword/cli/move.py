@@ -1,0 +1,29 @@
+"""`afterword move`."""
+
+from typing import Annotated
+
+import typer
+
+from afterword.cli import console
+from afterword.cli.server import existing_installation, maintenance
+from afterword.settings import load_settings
+
+Url = Annotated[
+    str, typer.Argument(envvar="AFTERWORD_DATABASE_URL", help="postgresql://... of an empty database.")
+]
+
+
+def move(url: Url) -> None:
+    """Copy the SQLite installation into PostgreSQL. Stop the server first."""
+    with maintenance("Nothing was moved"):
+        settings = load_settings().model_copy(update={"database_url": None})
+        existing_installation(settings)
+        from afterword.server.operations import moving
+
+        counts = moving.move(url)
+    console.print_line(f"Copied and counted {sum(counts.values()):,} rows in {len(counts)} tables.")
+    console.err.print(
+        "Set AFTERWORD_DATABASE_URL to that address, and start the server. The SQLite file is as it was. "
+        "Erasure will not reach it, so delete it once all is well.",
+        soft_wrap=True,
+    )

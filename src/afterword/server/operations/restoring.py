@@ -1,0 +1,66 @@
+"""Replacing the installation's rows with a snapshot's, in one transaction, while workers go on."""
+
+import uuid
+
+from django.apps import apps
+from django.conf import settings as django_config
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import F, Min
+
+from afterword.core.errors import InputError
+from afterword.server import folder
+from afterword.server.audit.log import record, terminal
+from afterword.server.audit.models import Kind
+from afterword.server.operations import copying, databases, emptying, schema, secret, sequences, workers
+from afterword.server.operations.backups import Backup
+from afterword.server.operations.models import Installation
+from afterword.server.web.environment import environment
+from afterword.server.worker.models import Job, Worker
+
+
+def restore(backup: Backup) -> None:
+    with databases.as_default(backup.database):
+        theirs = _origin()
+    with folder.lock(environment()), schema.locked():
+        ours = _origin()
+        if theirs != ours and workers.alive():
+            raise InputError.at(
+                "",
+                "This backup was made from another database, or under another secret, and running "
+                "servers would confuse the two. Stop every server and worker, and try again.",
+            )
+        schema.upgrade()
+        identity = ours[0] if ours and theirs == ours else None
+        load(backup.database, "Restored a backup", identity)
+        if secret.fits():
+            folder.keep_secret(environment(), django_config.SECRET_KEY)
+
+
+def load(snapshot: databases.Config, action: str, identity: uuid.UUID | None = None) -> dict[str, int]:
+    """Returns the number of rows copied into each table."""
+    target = connections[DEFAULT_DB_ALIAS]
+    tables = [table for table in copying.tables_of(apps) if table is not Worker]
+    with databases.beside(snapshot) as source, emptying.emptied(tables, target):
+        counts = copying.copy(tables, source, target)
+        _void_tickets()
+        Installation.objects.update(identity=identity or uuid.uuid4())
+        record(Kind.CHANGED, action, by=terminal())
+    return counts
+
+
+def _origin() -> tuple[uuid.UUID, str] | None:
+    return (
+        Installation.objects.values_list("identity", "secret_check").first()
+        if secret.stored_check()
+        else None
+    )
+
+
+def _void_tickets() -> None:
+    """Jobs get ids that no worker has seen, so that what is in flight now can record nothing."""
+    target = connections[DEFAULT_DB_ALIAS]
+    for relation in Job._meta.related_objects:
+        relation.related_model._base_manager.all().delete()  # What a call in flight had reserved.
+    if lowest := Job.objects.aggregate(lowest=Min("pk"))["lowest"]:
+        Job.objects.update(id=F("id") + (sequences.last_id(Job, target) + 1 - lowest), dispatched_at=None)
+        sequences.advance(Job, target)

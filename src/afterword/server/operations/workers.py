@@ -1,0 +1,40 @@
+"""Who is working, and what is waiting."""
+
+from dataclasses import dataclass
+
+from django.db import connection
+from django.db.models import Min
+from django.utils import timezone
+
+from afterword.server.worker.jobs import Queue, Urgency
+from afterword.server.worker.models import Job, Worker
+from afterword.server.worker.upkeep import SILENT_AFTER
+
+
+@dataclass(frozen=True)
+class Backlog:
+    queue: Queue
+    urgency: Urgency
+    due: int  # Not those whose time is yet to come.
+    oldest_seconds: float
+
+
+def alive() -> int:
+    if Worker._meta.db_table not in connection.introspection.table_names():
+        return 0
+    return Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER).count()
+
+
+def backlogs() -> list[Backlog]:
+    return [_backlog(queue, urgency) for queue in Queue for urgency in Urgency]
+
+
+def running(queue: Queue) -> int:
+    return Job.objects.filter(queue=queue, dispatched_at__isnull=False).count()
+
+
+def _backlog(queue: Queue, urgency: Urgency) -> Backlog:
+    now = timezone.now()
+    due = Job.objects.filter(queue=queue, priority=urgency, dispatched_at=None, due_at__lte=now)
+    oldest = due.aggregate(oldest=Min("due_at"))["oldest"]
+    return Backlog(queue, urgency, due.count() if oldest else 0, (now - (oldest or now)).total_seconds())
