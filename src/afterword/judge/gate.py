@@ -8,7 +8,7 @@ from contextvars import ContextVar
 urgent = ContextVar("urgent", default=True)
 
 _KEPT_FOR_URGENT = 1 / 16
-_MEMORY = 0.9  # So about the last ten calls count.
+_FEWEST_CALLS_REMEMBERED = 10
 _KEEPS_REFUSING = 0.5
 _CALM_STREAK = 8
 _CAUTIOUS_STEP = 0.25
@@ -56,18 +56,26 @@ class Throttle(Gate):
         super().__init__(limit)
         self._widest, self._refused_share, self._streak = limit, 0.0, 0
 
+    async def __aenter__(self) -> None:
+        await super().__aenter__()
+        # Counted as it starts: refusals come at once and answers late, which would skew the share.
+        self._refused_share *= 1 - self._weight()
+
     def answered(self) -> None:
-        self._refused_share *= _MEMORY
         self._streak += 1
         calm = self._streak >= min(int(self.limit), _CALM_STREAK)
         self.limit = min(self.limit + (1 if calm else _CAUTIOUS_STEP), self._widest)
 
     def refused(self, retry_after: float | None) -> float:
         """Returns how long the call should keep its place, so that the last one does not spin."""
-        self._refused_share, self._streak = self._refused_share * _MEMORY + 1 - _MEMORY, 0
+        self._refused_share, self._streak = self._refused_share + self._weight(), 0
         if keeps_refusing := self._refused_share > _KEEPS_REFUSING:
             self.limit = min(self.limit, self.inside)
         is_last = self.limit < 2
         if keeps_refusing or self.limit < self._widest:
             self.limit = max(self.limit - 1, 1)
         return min(retry_after or 1, _LONGEST_PAUSE_SECONDS) if keeps_refusing and is_last else 0
+
+    def _weight(self) -> float:
+        """The share is of about the last round."""
+        return 1 / max(self.limit, _FEWEST_CALLS_REMEMBERED)

@@ -1,0 +1,80 @@
+"""Many runs in one transaction."""
+
+import asyncio
+
+from asgiref.sync import async_to_sync
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from afterword.core.evaluation import judged
+from afterword.core.verdict import Verdict
+from afterword.judge.base import Usage
+from afterword.server.evaluations import beginning, running
+from afterword.server.evaluations.models import Run
+from afterword.server.judges import pool
+from afterword.server.usage import credits
+from afterword.server.worker import jobs
+from afterword.server.worker.together import Together
+from tests.support.samples import CRITICAL, WARNING, chat
+
+
+def claim():
+    return jobs.claim(jobs.Queue.HOSTED_JUDGE, 100)
+
+
+def ending(attempt):
+    result = judged(attempt.case.messages, attempt.case.rubric, Verdict(summary=str(attempt.run.pk)))
+    return running.Ending(attempt.ticket, attempt.run, result, [Usage()])
+
+
+def test_a_mixed_group_gives_each_conversation_its_own_result(shop, other_shop, slack, work):
+    shop.send(chat("bad", CRITICAL), chat("fine"), chat("erased"), chat("went-on"))
+    other_shop.send(chat("bad", WARNING), chat("fine"))
+    tickets = claim()
+    shop.api.send("DELETE", "/agents/shop/conversations/erased")
+    shop.append("went-on", "And", status="active")
+
+    async def at_once():
+        await asyncio.gather(*(jobs.HANDLERS[ticket.kind](ticket) for ticket in tickets))
+        pool.open_judges.clear()
+
+    async_to_sync(at_once)()
+    work()
+    grades = [agent.evaluation(id)["grade"] for agent in (shop, other_shop) for id in ("bad", "fine")]
+    assert grades == ["needs_attention", "pass", "needs_review", "pass"]
+    assert (credits.spent(), len(slack.messages), Run.objects.count()) == (4, 1, 4)
+
+
+def test_a_stale_ticket_in_a_group_records_nothing_and_harms_no_other(shop):
+    shop.send(chat("taken"), chat("kept"))
+    stale, kept = beginning.begin(claim())
+    jobs.postpone(stale.ticket, 0)
+    (again,) = beginning.begin(claim())
+    assert running.finish([ending(stale), ending(kept), ending(again)]) == [False, True, True]
+    assert (credits.spent(), shop.metrics()["grades"]["pass"]) == (2, 2)
+
+
+def test_twenty_runs_take_no_more_queries_than_two(shop):
+    queries = []
+    for count in (2, 20):
+        shop.send(*(chat(f"{count}-{n}") for n in range(count)))
+        with CaptureQueriesContext(connection) as captured:
+            running.finish([ending(attempt) for attempt in beginning.begin(claim())])
+        queries.append(len(captured))
+    assert queries[1] <= queries[0]
+
+
+def test_one_items_fault_is_not_the_others():
+    calls = []
+
+    def twelfths(numbers):
+        calls.append(list(numbers))
+        return [12 // number for number in numbers]
+
+    async def at_once():
+        together = Together(twelfths)
+        return await asyncio.gather(*map(together, [3, 0, 4]), return_exceptions=True)
+
+    three, zero, four = async_to_sync(at_once)()
+    assert (three, four, calls[0]) == (4, 3, [3, 0, 4])
+    assert isinstance(zero, ZeroDivisionError)
