@@ -1,5 +1,7 @@
 """The `afterword` command."""
 
+import gc
+
 import typer
 
 from afterword.cli import (
@@ -20,7 +22,14 @@ from afterword.cli import (
     serve,
 )
 
+
+def _collect_garbage_less_often() -> None:
+    # By default it is done after every 700 new objects, and a batch of conversations makes 100,000.
+    gc.set_threshold(50_000)
+
+
 app = typer.Typer(
+    callback=_collect_garbage_less_often,
     help="Grades every finished AI-agent conversation against a plain-language rubric.",
     no_args_is_help=True,
     add_completion=False,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from afterword.core.errors import InputError
 from afterword.core.tool_failure import find_tool_failures
-from afterword.formats.conversations import conversations_in
+from afterword.formats.conversations import conversations_in, read_messages
 from afterword.formats.conversations.traces import protobuf_spans
 from tests.formats.conversations import samples
 from tests.formats.conversations.reading import read, to_conversation
@@ -94,3 +94,13 @@ def test_any_file_is_read_or_refused_by_name(data):
 def test_any_protobuf_is_read_or_refused(data):
     with suppress(InputError):
         assert all(isinstance(found, InputError) or found.span_id for found in protobuf_spans(data))
+
+
+@given(
+    st.fixed_dictionaries(
+        {"role": st.sampled_from(["system", "user", "assistant", "tool"]), "content": st.text(max_size=5)},
+        optional=dict.fromkeys(["name", "tool_call_id"], st.none() | st.integers() | st.text(max_size=2)),
+    )
+)
+def test_a_plain_message_reads_as_it_would_by_the_long_way(message):
+    assert read_messages([message]) == read_messages([message | {"unknown": 1}])

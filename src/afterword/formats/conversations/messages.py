@@ -42,6 +42,10 @@ _UNWRAPPERS = (
 )
 _PART_READERS = (anthropic.read_part, gemini.read_part, genai.read_part, vercel.read_part)
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
+_PLAIN_KEYS = {
+    **dict.fromkeys(["system", "user", "assistant"], frozenset(["role", "content", "name"])),
+    "tool": frozenset(["role", "content", "name", "tool_call_id"]),
+}
 _REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoningContent", "cachePoint")
 _ABOUT_TOOLS = re.compile("tool|function|call|result", re.IGNORECASE)
 
@@ -83,10 +87,18 @@ def read_messages(items: Any) -> list[Message]:
 def _drafts(item: Any) -> list[Draft]:
     if not isinstance(item, dict):
         raise InputError.at("", "should be an object")
+    if _is_plain(item):
+        return [item]
     if (found := openai.read_item(item)) is not None:
         return found
     unwrapped = next((found for unwrap in _UNWRAPPERS if (found := unwrap(item)) is not None), [item])
     return [draft for message in unwrapped for draft in _message_drafts(message)]
+
+
+def _is_plain(item: dict[str, Any]) -> bool:
+    """Most messages are Afterword's own as they stand, and trying every format on them triples their cost."""
+    keys = _PLAIN_KEYS.get(role) if isinstance(role := item.get("role"), str) else None
+    return bool(keys and item.keys() <= keys and isinstance(item.get("content"), str))
 
 
 def _message_drafts(message: dict[str, Any]) -> list[Draft]:

@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from string import punctuation
 
 from afterword.core.conversation import Message
 
@@ -56,7 +57,14 @@ def texts_of(messages: Sequence[Message]) -> Iterator[str]:
 
 def terms_in(text: str) -> list[str]:
     """Each once, in the order of the text."""
-    terms = (term for _, _, *both in _pieces(fold(text)) for term in both if term)
+    terms = []
+    # No term spans a space, and most of what stands between two is one plain word.
+    for stretch in dict.fromkeys(fold(text).split()):
+        word = stretch.strip(punctuation)
+        if word.isascii() and word.isalpha():
+            terms.append(word[:LONGEST_PIECE])
+        else:
+            terms += [term for _, _, *both in _pieces(word) for term in both if term]
     return list(dict.fromkeys(terms))
 
 
