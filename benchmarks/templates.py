@@ -2,8 +2,8 @@
 
     python benchmarks/templates.py
 
-Each example is judged by its own criterion alone. The answers are written beside the templates, for the gallery
-to show. The model's raw answers are kept, so a reworded criterion costs only itself.
+Each example is judged by its own criterion alone. The answers are written beside the templates, for the
+gallery to show. The model's raw answers are kept, so a reworded criterion costs only itself.
 """
 
 import argparse

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from afterword.core.clause import Clause
 from afterword.core.errors import InputError, parse
 from afterword.core.rubric import MAX_NAME, QUOTAS, Criterion, DataPoint, Rubric, Tag
-from afterword.core.rubric_template import SETTINGS
+from afterword.core.rubric_template import SETTINGS, SHARED
 
 Item = Criterion | Tag | DataPoint
 _Item = TypeVar("_Item", Criterion, Tag, DataPoint)
@@ -41,17 +41,17 @@ def merge(
     areas = {area: _Area(area, mine, source, kept) for area in QUOTAS}
     for name, area in areas.items():
         before = getattr(old, name) if old else []
-        area.take(before, getattr(new, name), (links or {}).get(name, {}), restores=old == new)
+        area.take(before, getattr(new, name), (links or {}).get(name, {}), restores=_same(old or new, new))
     # Settings are taken by an empty rubric, and after that follow the template until someone changes them.
-    start = old or (mine if not any(getattr(mine, area) for area in QUOTAS) and _is_unset(mine) else new)
+    start = old or (mine if _same(mine, Rubric()) else new)
     settings = {key: getattr(new, key) for key in SETTINGS if getattr(mine, key) == getattr(start, key)}
     lists = {name: [item.model_dump() for item in area.items] for name, area in areas.items()}
     rubric = parse(Rubric, mine.model_dump() | settings | lists).with_ids(mine)
     return Merged(rubric, {name: area.links(rubric) for name, area in areas.items()}, kept)
 
 
-def _is_unset(rubric: Rubric) -> bool:
-    return all(getattr(rubric, key) == getattr(Rubric(), key) for key in SETTINGS)
+def _same(one: Rubric, other: Rubric) -> bool:
+    return one.model_dump(include=SHARED) == other.model_dump(include=SHARED)
 
 
 def _key(item: Item) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints, field_validator
@@ -66,6 +67,10 @@ class Template(Rubric):
     @property
     def frameworks(self) -> list[str]:
         return sorted({clause.framework for criterion in self.criteria for clause in criterion.clauses})
+
+
+def id_from(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:MAX_ID]
 
 
 def messages_of(example: Example) -> list[Message]:

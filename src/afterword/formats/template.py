@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BaseModel, StringConstraints, field_validat
 
 from afterword.core.errors import InputError, Problem, TooLargeError, parse
 from afterword.core.rubric import QUOTAS
-from afterword.core.rubric_template import SHARED, Template
-from afterword.core.text import as_text
+from afterword.core.rubric_template import SHARED, Template, id_from
+from afterword.core.text import MAX_NESTING, as_text
 from afterword.formats.rubric import MAX_RUBRIC_BYTES, load_document
 from afterword.formats.text import decode
 
@@ -47,23 +47,28 @@ def read_catalogue_file(data: bytes, name: str) -> Template | Index:
         raise TooLargeError(Problem(name, "is larger than the limit of 1 MB for a template"))
     try:
         text = decode(data)
-        _refuse_aliases(text)
+        _keep_to_plain_yaml(text)
         document = load_document(text, name)
         if isinstance(document, dict) and "templates" in document:
             return parse(Index, document)
         if not isinstance(document, dict) or not any(map(document.get, QUOTAS)):
             raise InputError.at("", "is not a template: it has no criteria, tags or data_points")
-        return parse(Template, {"id": "-".join(PurePosixPath(name).name.split(".")[0].split())} | document)
+        return parse(Template, {"id": id_from(PurePosixPath(name).stem)} | document)
     except InputError as error:
         raise error.within(name) from None
 
 
-def _refuse_aliases(text: str) -> None:
-    """Aliases of aliases let a stranger's few lines stand for gigabytes."""
-    with suppress(yaml.YAMLError, ValueError):  # Loading says what is wrong.
-        for token in yaml.scan(text):
-            if isinstance(token, yaml.AliasToken):
-                raise InputError.at(f"line {token.start_mark.line + 1}", "has an alias (*); write it out")
+def _keep_to_plain_yaml(text: str) -> None:
+    """The file may be a stranger's, and aliases of aliases let a few lines stand for gigabytes."""
+    depth = 0
+    with suppress(yaml.YAMLError, ValueError, OverflowError):  # Loading says what is wrong.
+        for event in yaml.parse(text):
+            place = f"line {event.start_mark.line + 1}"
+            if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
+                raise InputError.at(place, "has an alias (*) or a tag (!); write the value out, in quotes")
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                raise InputError.at(place, "is nested too deeply")
 
 
 def write_template(template: Template) -> str:

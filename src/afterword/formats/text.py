@@ -63,7 +63,7 @@ def load_yaml(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError.at(place, f"is not valid YAML ({error.problem})") from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise InputError.at("", f"is not valid YAML ({str(error).splitlines()[0]})") from None
     except RecursionError:
         raise InputError.at("", "is nested too deeply") from None

@@ -30,6 +30,6 @@ def record(ticket: jobs.Ticket, reading: Reading) -> None:
             catalogue.templates.exclude(file__in=set(reading.files) - set(reading.templates)).delete()
         for file, template in reading.templates.items():
             found = {"file": file, "data": template.model_dump(mode="json")}
-            catalogue.templates.update_or_create(found, key=f"{catalogue.name}.{template.id}")
+            catalogue.templates.update_or_create(key=f"{catalogue.name}.{template.id}", defaults=found)
         catalogue.is_due, catalogue.read_at, catalogue.problems = False, timezone.now(), reading.problems
         catalogue.save()

@@ -27,7 +27,7 @@ class CatalogueForm(forms.Form):
     source = forms.CharField(
         label="Address or folder",
         max_length=2000,
-        help_text="The raw address of a template or of a catalogue.yaml, or a folder's full path on the server.",
+        help_text="The raw address of a template or a catalogue.yaml, or a folder's path on the server.",
     )
 
     def clean_name(self) -> str:

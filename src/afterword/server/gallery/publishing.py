@@ -1,11 +1,10 @@
 """An agent's rubric, offered to the other agents."""
 
 from django.db import transaction
-from django.utils.text import slugify
 
 from afterword.core.errors import InputError, parse
 from afterword.core.rubric import QUOTAS
-from afterword.core.rubric_template import MAX_ID, SHARED, Template
+from afterword.core.rubric_template import SHARED, Template, id_from
 from afterword.formats.template import MAX_TEMPLATES
 from afterword.server.agents.models import Agent
 from afterword.server.gallery.listing import TEAM, Listed
@@ -19,7 +18,7 @@ def publish(agent: Agent, name: str, description: str) -> Listed:
     rubric = current_version(agent.id).config.model_dump(mode="json", include=SHARED)
     if not any(rubric[area] for area in QUOTAS):
         raise InputError.at("", "This rubric is empty. Save some criteria first.")
-    if not (id := slugify(name, allow_unicode=True)[:MAX_ID]):
+    if not (id := id_from(name)):
         raise InputError.at("", "The name needs a letter or a digit.")
     template = parse(Template, rubric | {"id": id, "name": name, "description": description})
     row, is_new = SharedTemplate.objects.select_for_update().get_or_create(
