@@ -28,12 +28,20 @@ def cache_folder() -> Path:
     return user_cache_path("afterword", appauthor=False)
 
 
-def model_file(name: str, progress: Progress) -> Path:
+def file_at_hand(name: str) -> Path | None:
+    """None if it has yet to be fetched."""
     source = name.partition(":")[2] or DEFAULT_REPO
     if source.lower().endswith(".gguf"):
         if not (path := Path(source).expanduser()).is_file():
             raise JudgeSetupError(f"The judge's model file {source} does not exist.")
         return path.resolve()
+    return path if (path := _kept(source)).exists() else None
+
+
+def model_file(name: str, progress: Progress) -> Path:
+    if path := file_at_hand(name):
+        return path
+    source = name.partition(":")[2] or DEFAULT_REPO
     try:
         validate_repo_id(source)
         return _once(source, lambda work: _obtain(source, work, progress))
@@ -57,9 +65,13 @@ def model_file(name: str, progress: Progress) -> Path:
         ) from None
 
 
+def _kept(repo: str) -> Path:
+    return cache_folder() / "models" / f"{repo.replace('/', '--')}.gguf"
+
+
 def _once(repo: str, obtain: Callable[[Path], Path]) -> Path:
     """A second process waits for the first, and then finds the file."""
-    target = cache_folder() / "models" / f"{repo.replace('/', '--')}.gguf"
+    target = _kept(repo)
     if not target.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
