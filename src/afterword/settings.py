@@ -1,11 +1,12 @@
 """The environment's settings."""
 
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from afterword.core.errors import InputError, Problem
 
@@ -25,6 +26,10 @@ class Settings(BaseSettings):
     judge_timeout: float = Field(default=120, gt=0)
     drain_seconds: float = Field(default=25, ge=0)
     url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
+    trusted_proxies: Annotated[list[IPv4Network | IPv6Network], NoDecode] = [
+        IPv4Network("127.0.0.0/8"),
+        IPv6Network("::1"),
+    ]
     api_key: SecretStr | None = None
     log_format: Literal["json", "text"] | None = None
     trace_quiet_seconds: float = Field(default=30, gt=0)
@@ -36,6 +41,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().resolve()
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _networks(cls, given: object) -> object:
+        return list(map(ip_network, given.replace(",", " ").split())) if isinstance(given, str) else given
 
     @field_validator("url", "judge_url", "slack_url")
     @classmethod

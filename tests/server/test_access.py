@@ -10,7 +10,7 @@ from afterword.server.accounts.models import Role, Scope
 from afterword.server.api import api as ninja
 from tests.support.samples import chat
 
-PUBLIC = {"healthz", "login", "login/<token>", "join/<token>"}
+PUBLIC = {"healthz", "login", "login/<token>", "join/<token>", "sign-on/start", "sign-on/callback"}
 PUBLIC_API = {"api/v1/", "api/v1/docs", "api/v1/openapi.json"}
 # Routes outside /api/v1 that take a key in place of a login.
 KEYED = {"v1/traces": Scope.INGEST, "metrics": Scope.READ}
@@ -21,7 +21,7 @@ PAGES = {
     **dict.fromkeys(
         ["dashboard", "chats", "conversation", "agents", "connect", "export_rubric"], (VIEWER, VIEWER)
     ),
-    **dict.fromkeys(["account", "logout"], (VIEWER, VIEWER)),
+    **dict.fromkeys(["account", "logout", "connect_sign_on"], (VIEWER, VIEWER)),
     **dict.fromkeys(["rubric", "rubric_history", "agent_details", "batch"], (VIEWER, EDITOR)),
     **dict.fromkeys(["new_agent", "upload", "import_rubric", "dismiss_suggestion"], (EDITOR, EDITOR)),
     **dict.fromkeys(["evaluate_selection", "evaluate_conversation", "edit_tags"], (EDITOR, EDITOR)),
@@ -63,6 +63,7 @@ PAGES = {
     **dict.fromkeys(["critical_state", "new_compliance_report"], (EDITOR, EDITOR)),
 }
 INGEST = {"send_conversations", "append_messages"}
+ADMIN_READS = {"list_audit_entries", "export_audit_entries", "list_destinations", "get_destination"}
 ANY_SCOPE = {"get_instructions"}
 # These keep to the key's agent themselves.
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options", "trends", "list_changes", "get_heatmap", "drift"}
@@ -130,7 +131,8 @@ def test_every_api_route_refuses_a_missing_or_unknown_key_and_a_login(shop, admi
 def test_every_api_route_refuses_exactly_the_scopes_below_its_own(shop, api_with, scope):
     api = api_with(scope)
     for method, path, name in operations():
-        needed = Scope.INGEST if name in INGEST else Scope.READ if method == "GET" else Scope.ADMIN
+        reads = method == "GET" and name not in ADMIN_READS
+        needed = Scope.INGEST if name in INGEST else Scope.READ if reads else Scope.ADMIN
         response = api.send(method, filled(path), {})
         admitted = scope in (needed, Scope.ADMIN) or name in ANY_SCOPE
         assert (response.status_code != 403) == admitted, (method, path)

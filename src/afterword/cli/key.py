@@ -15,5 +15,8 @@ def create(name: Annotated[str, typer.Argument(help="What the key is for.")]) ->
     """Print a new admin API key. Narrower ones are made on the API keys page."""
     open_database()
     from afterword.server.accounts.keys import create_key
+    from afterword.server.audit.log import record, terminal
+    from afterword.server.audit.models import Kind
 
+    record(Kind.CHANGED, "Created an API key", by=terminal(), target=f"admin key {name}")
     print_line(create_key(name))

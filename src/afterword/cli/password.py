@@ -1,4 +1,4 @@
-"""`afterword password reset`."""
+"""`afterword password reset` and `allow`."""
 
 from typing import Annotated
 
@@ -16,7 +16,28 @@ def reset(email: Annotated[str, typer.Argument(help="The email that the person l
     open_database()
     from afterword.server.accounts.links import reset_link
     from afterword.server.accounts.models import User
+    from afterword.server.accounts.sign_on import passwords_are_off
+    from afterword.server.audit.log import record, terminal
+    from afterword.server.audit.models import Kind
 
     if not (user := User.objects.filter(email=email.strip().lower()).first()):
         console.fail(f"Nobody has the email {email}.", console.Exit.BAD_INPUT)
+    if passwords_are_off():
+        console.fail(
+            "Passwords are switched off. Run `afterword password allow` first.", console.Exit.BAD_INPUT
+        )
+    record(Kind.CHANGED, "Made a link that resets a password", by=terminal(), target=user.email or "")
     console.print_line(reset_link(user))
+
+
+@app.command()
+def allow() -> None:
+    """Switch passwords back on, for when single sign-on fails."""
+    open_database()
+    from afterword.server.audit.log import record, terminal
+    from afterword.server.audit.models import Kind
+    from afterword.server.sso.models import Provider
+
+    if Provider.objects.filter(passwords_off=True).update(passwords_off=False):
+        record(Kind.CHANGED, "Switched passwords back on", by=terminal())
+    console.err.print("Passwords are on. Whoever has none gets one with `afterword password reset EMAIL`.")

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 
@@ -48,7 +49,6 @@ FEATURES = [
 
 
 def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
-    https = settings.url.startswith("https://")
     contrib = ["auth", "contenttypes", "humanize", "messages", "sessions", "staticfiles"]
     return {
         "AFTERWORD": settings,
@@ -64,6 +64,7 @@ def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
             *(f"afterword.server.{name}" for name in FEATURES),
         ],
         "MIDDLEWARE": [
+            "afterword.server.web.proxies.behind_proxy",
             "django.middleware.security.SecurityMiddleware",
             "whitenoise.middleware.WhiteNoiseMiddleware",
             "afterword.server.web.middleware.page_headers",
@@ -89,16 +90,30 @@ def django_settings(settings: Settings, secret_key: str) -> dict[str, Any]:
         ],
         "LOGIN_URL": "login",
         "SESSION_COOKIE_NAME": "afterword_session",
-        "SESSION_COOKIE_SECURE": https,
         "CSRF_COOKIE_NAME": "afterword_csrf",
-        "CSRF_COOKIE_SECURE": https,
-        "CSRF_TRUSTED_ORIGINS": [settings.url],
+        **transport_settings(settings.url),
         "MESSAGE_STORAGE": "django.contrib.messages.storage.session.SessionStorage",
         "DATA_UPLOAD_MAX_MEMORY_SIZE": MAX_REQUEST_BYTES,
         "DATA_UPLOAD_MAX_NUMBER_FIELDS": 10_000,  # An agent may have 1,000 tools, with four fields each.
         "TIME_ZONE": "UTC",
         "USE_I18N": False,
         "LOGGING": logs.configuration(settings),
+    }
+
+
+def transport_settings(url: str) -> dict[str, Any]:
+    https = url.startswith("https://")
+    return {
+        "SESSION_COOKIE_SECURE": https,
+        "CSRF_COOKIE_SECURE": https,
+        "CSRF_TRUSTED_ORIGINS": [url],
+        "SECURE_SSL_REDIRECT": https,  # web/proxies.py says which requests came over plain HTTP.
+        "SECURE_SSL_HOST": urlsplit(url).netloc,
+        # Programs follow no redirect, or follow it without their body.
+        "SECURE_REDIRECT_EXEMPT": [r"^(healthz|metrics)$", r"^(api/)?v1/(?!docs$)"],
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600 if https else 0,
+        # HSTS for subdomains, and preloading, would bind hosts that are not ours, and are hard to undo.
+        "SILENCED_SYSTEM_CHECKS": ["security.W005", "security.W021"],
     }
 
 

@@ -26,9 +26,7 @@ def listen(host: str, port: int) -> HttpServer:
             asyncore_use_poll=True,
             recv_bytes=2**18,
             max_request_body_size=MAX_UPLOAD_BYTES,
-            # Behind a proxy on this machine, logins are throttled by the visitor's address, not the proxy's.
-            trusted_proxy="127.0.0.1",
-            trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
+            clear_untrusted_proxy_headers=False,  # web/proxies.py decides whom to believe.
             ident="Afterword",
         )
     except (OSError, ValueError) as error:

@@ -5,6 +5,7 @@ from django.apps import apps
 from django.contrib.auth.password_validation import validate_password
 
 from afterword.server.accounts.models import Role, Scope, User
+from afterword.server.accounts.sign_on import passwords_are_off
 
 
 class EmailField(forms.EmailField):
@@ -40,7 +41,10 @@ class AccountForm(forms.Form):
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data, initial={"name": user.name, "email": user.email})
         self.user = user
-        if not user.has_usable_password():
+        # A password of their own would let someone in whom the provider has shut out.
+        if passwords_are_off() or (user.email and not user.has_usable_password()):
+            self.fields = {"name": self.fields["name"]}
+        elif not user.has_usable_password():
             del self.fields["current_password"]
             self.fields["password"].required = True
 

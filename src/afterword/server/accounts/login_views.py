@@ -1,12 +1,13 @@
 """Getting in and out."""
 
 from django.contrib import auth, messages
+from django.contrib.auth.signals import user_login_failed
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_GET, require_POST
 
-from afterword.server.accounts import links, throttle
+from afterword.server.accounts import links, sign_on, throttle
 from afterword.server.accounts.access import person, public, requires
 from afterword.server.accounts.forms import AccountForm, JoinForm, LoginForm
 from afterword.server.accounts.models import Link, Role, User
@@ -17,23 +18,25 @@ from afterword.server.web.views import error
 @public
 def login(request: HttpRequest) -> HttpResponse:
     form, status = LoginForm(posted(request)), 200
-    if form.is_valid():
+    if form.is_valid() and not sign_on.passwords_are_off():
         email = form.cleaned_data["email"]
         if not throttle.admit(email, request.META.get("REMOTE_ADDR", "")):
             form.add_error(None, "Too many attempts. Try again in 15 minutes.")
             status = 429
+            user_login_failed.send(__name__, credentials={"email": email}, request=request, throttled=True)
         elif user := auth.authenticate(request, **form.cleaned_data):
             throttle.forgive(email)
             auth.login(request, user)
-            wanted = request.GET.get("next", "")
-            return redirect(
-                wanted if wanted[:1] == "/" and url_has_allowed_host_and_scheme(wanted, None) else "/"
-            )
+            return redirect(wanted_page(request))
         else:
             form.add_error(None, "The email or the password is wrong.")
-    return render(
-        request, "accounts/login.html", {"form": form, "first": links.needs_login_link()}, status=status
-    )
+    context = {"form": form, "first": links.needs_login_link(), "provider": sign_on.provider()}
+    return render(request, "accounts/login.html", context, status=status)
+
+
+def wanted_page(request: HttpRequest) -> str:
+    wanted = request.GET.get("next", "")
+    return wanted if wanted[:1] == "/" and url_has_allowed_host_and_scheme(wanted, None) else "/"
 
 
 @requires(Role.VIEWER)
@@ -62,14 +65,14 @@ def join_link(request: HttpRequest, token: str) -> HttpResponse:
         return _spent(request, "Ask an admin for a new one.")
     user = link.user or User(email=link.email, role=link.role)
     form = JoinForm(posted(request), initial={"name": user.name})
-    if form.is_valid() and links.use(link):
+    if form.is_valid() and not sign_on.passwords_are_off() and links.use(link):
         user.name = form.cleaned_data["name"]
         user.set_password(form.cleaned_data["password"])
         user.save()
         throttle.forgive(link.email)
         auth.login(request, user)
         return redirect("dashboard")
-    return render(request, "accounts/join.html", {"form": form, "link": link})
+    return render(request, "accounts/join.html", {"form": form, "link": link, "provider": sign_on.provider()})
 
 
 @requires(Role.VIEWER)
@@ -77,9 +80,11 @@ def account(request: HttpRequest) -> HttpResponse:
     user = person(request)
     form = AccountForm(posted(request), user)
     if not form.is_valid():
-        return render(request, "accounts/account.html", {"form": form})
-    user.name, user.email = form.cleaned_data["name"], form.cleaned_data["email"]
-    if password := form.cleaned_data["password"]:
+        return render(request, "accounts/account.html", {"form": form, "provider": sign_on.provider()})
+    user.name = form.cleaned_data["name"]
+    if (email := form.cleaned_data.get("email", user.email)) != user.email:
+        user.email, user.chose_own_email = email, not user.is_admin
+    if password := form.cleaned_data.get("password"):
         user.set_password(password)
         auth.update_session_auth_hash(request, user)
     user.save()

@@ -32,6 +32,7 @@ class User(AbstractBaseUser):
     email = models.EmailField(unique=True, null=True)
     name = models.CharField(max_length=100, blank=True)
     role = models.SmallIntegerField(choices=Role)
+    chose_own_email = models.BooleanField(default=False)  # So nobody vouches for it.
 
     objects = BaseUserManager()
     USERNAME_FIELD = "email"

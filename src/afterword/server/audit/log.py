@@ -4,7 +4,7 @@ import getpass
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -50,7 +50,7 @@ def visitor(request: HttpRequest) -> Actor:
 
 
 def keyed_digest(text: str) -> str:
-    """Tells whether an id is the one that was meant, and without the server's secret nothing at all."""
+    """With the server's secret it can confirm a guess at the text. Without, it says nothing."""
     return text and salted_hmac("audit log", storable(text), algorithm="sha256").hexdigest()[:32]
 
 
@@ -89,8 +89,12 @@ def record(
         entry.occasion = keyed_digest(repr(deed))
         if Entry.objects.filter(occasion=entry.occasion).exists():  # So that a poll waits for no writer.
             return
-    with transaction.atomic():
-        Entry.objects.bulk_create([entry], ignore_conflicts=once)
+    try:
+        with transaction.atomic():
+            entry.save()
+    except IntegrityError:
+        if not once:  # Otherwise a repeat at the same moment has been recorded.
+            raise
 
 
 def note(request: HttpRequest, **facts: Any) -> None:

@@ -46,3 +46,9 @@ class Entry(models.Model):
             models.Index(fields=["at", "id"], name="entry_by_time"),
             *map(_index, ["actor", "kind", "agent_id", "end_user", "conversation"]),
         ]
+
+    @property
+    def lines(self) -> list[str]:
+        """Its details, in words."""
+        facts = {name.replace("_", " ").capitalize(): value for name, value in self.details.items()}
+        return [*facts.pop("Changes", []), *(f"{name}: {value}" for name, value in facts.items())]

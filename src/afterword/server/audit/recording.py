@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from afterword.server.audit import log, routes
 from afterword.server.audit.models import Kind
-from afterword.server.audit.targets import target_of
+from afterword.server.audit.targets import about_conversation, target_of
 from afterword.server.audit.watched import WATCHED
 from afterword.server.audit.writes import Writes
 from afterword.server.web.middleware import Handler
@@ -79,6 +79,17 @@ def audited(operation: Callable[..., Any]) -> Callable[..., Any]:
         return operation(request, **arguments)
 
     return run
+
+
+def note_conversation(request: HttpRequest, pk: int) -> None:
+    """For a change to a conversation that the address does not name."""
+    log.note(request, **about_conversation(pk=pk))
+
+
+def record_shown(request: HttpRequest, pk: int) -> None:
+    """For a page that shows a whole conversation which its address does not name."""
+    facts, by = about_conversation(pk=pk), log.actor_of(request)
+    log.record(Kind.VIEWED, routes.VIEWS["conversation"], by=by, route="conversation", once=True, **facts)
 
 
 def _begin(request: HttpRequest, route: str) -> None:

@@ -153,15 +153,19 @@ EXPORTS = {
     **dict.fromkeys(["export_audit", "api:export_audit_entries"], "Exported the audit log"),
 }
 
-UNRECORDED = {
-    *["try_redaction", "api:get_redaction", "api:try_redaction"],
-    *["siem", "api:list_destinations", "api:get_destination"],
+# Whatever the method.
+EXEMPT = {
     # Ingest, which would double the writes of the busiest routes.
     *["api:send_conversations", "api:append_messages", "traces"],
     # These have entries of their own.
     *["login", "login_link", "logout", "start_sign_on", "connect_sign_on", "finish_sign_on"],
-    # Figures and settings.
-    "metrics",
+    # These store nothing and reach nowhere.
+    *["try_redaction", "api:try_redaction"],
+}
+
+# Reads of figures and settings.
+UNRECORDED = {
+    *["metrics", "api:get_redaction", "siem", "api:list_destinations", "api:get_destination"],
     *["compliance_reports", "api:list_reports", "api:get_report"],
     *["health", "agents", "connect", "agent_versions", "compare", "add_condition", "export", "training_data"],
     *["analytics", "criteria_trends", "tag_trends", "heatmap", "leaderboard", "drift", "adoption"],
@@ -185,7 +189,7 @@ def words_for(route: str, changing: bool) -> tuple[Kind, str] | None:
     for kind, table in [*(_CHANGING if changing else _READING), (Kind.EXPORTED, EXPORTS)]:
         if route in table:
             return kind, table[route]
-    is_a_form = not changing and any(route in table for _, table in _CHANGING)
-    if route in UNRECORDED or is_a_form:
+    is_a_form = any(route in table for _, table in _CHANGING)
+    if route in EXEMPT or (not changing and (route in UNRECORDED or is_a_form)):
         return None
     return Kind.CHANGED if changing else Kind.VIEWED, route

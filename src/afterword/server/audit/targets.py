@@ -19,7 +19,7 @@ def target_of(request: HttpRequest, arguments: dict[str, Any]) -> dict[str, Any]
         if isinstance(conversation, int):
             return about_conversation(pk=conversation)
         return about_conversation(agent=agent_id, external_id=conversation)
-    if named and "golden" in request.path.split("/")[5]:
+    if named and f"/agents/{agent_id}/goldens/" in request.path:
         goldens = apps.get_model("goldens.StoredGolden").objects.filter(agent=agent_id, evaluation_id=named)
         arguments = {"golden_id": goldens.values_list("pk", flat=True).first()}
     elif named:

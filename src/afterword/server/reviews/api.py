@@ -13,6 +13,7 @@ from afterword.core.verdict import CriterionResult, Outcome
 from afterword.server.accounts.key_auth import KeyAuth, key_of
 from afterword.server.accounts.models import Scope
 from afterword.server.agents.services import find_agent
+from afterword.server.audit.recording import note_conversation
 from afterword.server.conversations.services import find_conversation
 from afterword.server.evaluations.api import EvaluationReply
 from afterword.server.evaluations.models import Standing
@@ -139,6 +140,7 @@ def set_label(request: HttpRequest, agent_id: str, body: LabelBody) -> Evaluatio
     standing = labelling.set_label(
         conversation.pk, body.criterion_id, body.result, author, body.note, body.evaluation_id
     )
+    note_conversation(request, conversation.pk)
     assert standing.current
     return EvaluationReply(evaluation=standing.evaluation(standing.current))
 
@@ -149,6 +151,7 @@ def remove_label(request: HttpRequest, agent_id: str, target: Query[Target]) -> 
     conversation = find_conversation(find_agent(agent_id), target.interaction_id)
     if not labelling.remove_label(conversation.pk, target.criterion_id):
         raise Http404(f"The conversation {target.interaction_id!r} has no label for {target.criterion_id!r}.")
+    note_conversation(request, conversation.pk)
     return Status(204, None)
 
 

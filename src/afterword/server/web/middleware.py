@@ -12,7 +12,8 @@ from afterword.server.web.views import error
 Handler = Callable[[HttpRequest], HttpResponse]
 
 _POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; frame-src 'none'; base-uri 'none';"
+    " form-action 'self'; frame-ancestors 'none'"
 )
 _time_zones = cache(available_timezones)
 
@@ -30,9 +31,7 @@ def page_headers(handle: Handler) -> Handler:
                 request, 405, "method_not_allowed", "That can't be done here", f"It takes {allowed}."
             )
             response["Allow"] = allowed
-        # Swagger UI styles its elements inline.
-        inline_styles = "; style-src 'self' 'unsafe-inline'" if request.path == "/api/v1/docs" else ""
-        response["Content-Security-Policy"] = _POLICY + inline_styles
+        response["Content-Security-Policy"] = _POLICY
         response["Cache-Control"] = "private, no-store"
         return response
 

@@ -13,20 +13,17 @@ CREATE = {
         f"CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit_entry {_REFUSE}",
         # INSERT OR REPLACE deletes without firing the trigger above.
         "CREATE TRIGGER audit_no_replace BEFORE INSERT ON audit_entry"
-        f" WHEN EXISTS (SELECT 1 FROM audit_entry WHERE id = NEW.id) {_REFUSE}",
-        "CREATE TRIGGER audit_no_repeat BEFORE INSERT ON audit_entry"
-        " WHEN EXISTS (SELECT 1 FROM audit_entry WHERE occasion = NEW.occasion)"
-        " BEGIN SELECT RAISE(IGNORE); END",
+        f" WHEN EXISTS (SELECT 1 FROM audit_entry WHERE id = NEW.id OR occasion = NEW.occasion) {_REFUSE}",
     ],
     "postgresql": [
-        "CREATE OR REPLACE FUNCTION audit_refuse() RETURNS trigger LANGUAGE plpgsql AS"
-        " 'BEGIN RAISE integrity_constraint_violation USING MESSAGE = ''The audit log is append-only.''; END'",
+        "CREATE OR REPLACE FUNCTION audit_refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN"
+        " RAISE integrity_constraint_violation USING MESSAGE = ''The audit log is append-only.''; END'",
         "CREATE TRIGGER audit_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_entry"
         " FOR EACH STATEMENT EXECUTE FUNCTION audit_refuse()",
     ],
 }
 DROP = {
-    "sqlite": [f"DROP TRIGGER audit_no_{deed}" for deed in ("update", "delete", "replace", "repeat")],
+    "sqlite": [f"DROP TRIGGER audit_no_{deed}" for deed in ("update", "delete", "replace")],
     "postgresql": ["DROP FUNCTION audit_refuse CASCADE"],
 }
 

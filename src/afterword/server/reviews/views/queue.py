@@ -11,6 +11,7 @@ from afterword.core.text import Text
 from afterword.server.accounts.access import person, requires
 from afterword.server.accounts.models import Role
 from afterword.server.agents.services import find_agent
+from afterword.server.audit.recording import note_conversation, record_shown
 from afterword.server.evaluations.models import Standing
 from afterword.server.evaluations.views.bubbles import bubbles, criteria_with_quotes
 from afterword.server.events.models import Event, EventName
@@ -53,6 +54,7 @@ def review(request: HttpRequest, agent_id: str) -> HttpResponse:
             posted = parse(Posted, request.POST.dict())
             trail = posted.trail
             undone = _act(request, posted)
+            note_conversation(request, undone.conversation if undone else posted.conversation)
         except REFUSALS as error:
             problem = f"That was not saved. {error}"
     if request.method != "POST" or "more" in request.POST:
@@ -111,6 +113,7 @@ def _shown(
         return {}
     if all(step.conversation != conversation_id for step in trail.steps):
         Event.of(EventName.DETAIL_VIEWED, agent_id, run=run.pk, user=person(request).pk).save()
+    record_shown(request, conversation_id)
     result = run.result.model_copy(update={"criteria_results": answers})
     return {
         "conversation": standing.conversation,
