@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
 
-.PHONY: demo test lint format migrations lock
+.PHONY: demo test lint format migrations release-fixture lock
 
 demo: .venv/.product
 	@$(BIN)/afterword demo $(OPTIONS)
@@ -26,6 +26,9 @@ format: .venv/.development
 migrations: .venv/.development
 	$(BIN)/django-admin makemigrations --no-header --settings tests.support.django_settings --pythonpath .
 	$(MAKE) format
+
+release-fixture: .venv/.development
+	$(BIN)/pytest -q tests/server/operations/make_release.py
 
 lock: $(BIN)/uv
 	$(COMPILE) pyproject.toml --all-extras --group dev -o requirements/development.txt $(OPTIONS)
