@@ -20,6 +20,9 @@ def verify_quote(messages: Sequence[Message], index: int, quote: str) -> Evidenc
     words = quote[:MAX_QUOTE].strip(_APOSTROPHES + _QUOTATION_MARKS + "…. \n").split()
     if not any(character.isalnum() for word in words for character in word):
         return None
+    # Most quotes are exact, and compiling a pattern takes longer than all else here.
+    if 0 <= index < len(messages) and (exact := " ".join(words)) in messages[index].content:
+        return Evidence(message=index, quote=exact)
     pattern = re.compile(r"\s+".join(map(re.escape, words)).translate(_ANY_CURL), re.IGNORECASE)
     for candidate in sorted(range(len(messages)), key=lambda other: abs(other - index)):
         message = messages[candidate]

@@ -77,7 +77,7 @@ def _calls(spec: JudgeSpec, rubric: Rubric, characters: int, parts_factor: float
     fixed = _PROMPT_CHARACTERS + len(
         rubric.model_dump_json(exclude={"criteria": {"__all__": {"words", "clauses"}}})
     )
-    room = max(room_beside(fixed, _context_tokens(spec)), MIN_BUDGET)
+    room = max(room_beside(fixed, context_tokens(spec)), MIN_BUDGET)
     reads_parts = characters > room and any(
         criterion.priority is Priority.CRITICAL and not criterion.words for criterion in rubric.criteria
     )
@@ -93,7 +93,7 @@ def _reply_tokens(rubric: Rubric) -> int:
 
 
 @cache
-def _context_tokens(spec: JudgeSpec) -> int | None:
+def context_tokens(spec: JudgeSpec) -> int | None:
     if not (provider := _pricing_provider(spec)):
         return None
     return calc_price(genai_prices.Usage(), spec.model, provider_id=provider).model.context_window

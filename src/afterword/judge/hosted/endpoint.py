@@ -1,14 +1,18 @@
 """One request to a model's API, and what its failures mean."""
 
 import re
-from typing import Protocol
+from typing import Any, Protocol
 
 from afterword.core.evaluation import ErrorCode
 from afterword.core.text import shorten
 from afterword.judge.base import Answer, JudgeError, JudgeSetupError
 from afterword.judge.hosted.questionnaire import Schema
+from afterword.judge.hosted.reply import invalid_reply
+from afterword.judge.spec import JudgeSpec
 
 SHRINK = 0.6  # Of a prompt that overflowed the context.
+# What a request can do without, by the words in which servers reject it.
+OPTIONAL = {"temperature": re.compile("temperature"), "schema": re.compile("response.format|schema|grammar")}
 
 # Self-hosted servers send no error codes that agree, so their wording is all there is to go by.
 _TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|too many tokens", re.I)
@@ -32,6 +36,30 @@ class ContextOverflowError(JudgeError):
 
 class RateLimitedError(JudgeError):
     """The provider answered 429."""
+
+
+def rejected_among(sent: set[str], status: int, detail: str) -> set[str]:
+    return {part for part in sent if status in (400, 422, 501) and OPTIONAL[part].search(detail.lower())}
+
+
+def check_ending(judge: str, finish_reason: str | None) -> None:
+    """These arrive with HTTP 200."""
+    if finish_reason == "content_filter":
+        raise JudgeError(ErrorCode.JUDGE_REFUSED, f"{judge} refused this conversation.")
+    if finish_reason == "length":
+        raise invalid_reply("was cut off")
+
+
+def detail_of(spec: JudgeSpec, said: Any) -> str:
+    """The words of an error or of its body, without the key."""
+    while isinstance(said, dict) and (inner := said.get("error") or said.get("message")):
+        said = inner
+    text = str(said or "")
+    return text.replace(spec.key, "[key]") if spec.key else text
+
+
+def out_of_quota(judge: str, detail: str) -> JudgeError:
+    return JudgeSetupError(f"The account behind {judge} is out of quota ({shorten(detail, 300)}).")
 
 
 def http_failure(judge: str, status: int, detail: str, retry_after: float | None = None) -> JudgeError:

@@ -90,6 +90,12 @@ class HostedJudge:
 
 
 def _open_endpoint(spec: JudgeSpec, settings: Settings) -> Endpoint:
+    if not spec.model:
+        raise JudgeSetupError(f"The judge {spec.name!r} should be written provider:model, or local.")
+    if spec.provider == "openai" and spec.url:
+        from afterword.judge.hosted.chat import ChatEndpoint
+
+        return ChatEndpoint(spec, spec.url, settings)
     if spec.provider == "ollama":
         from afterword.judge.hosted.ollama import OllamaEndpoint
 

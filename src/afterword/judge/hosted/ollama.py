@@ -2,13 +2,11 @@
 
 import os
 
-import httpx
-
-from afterword.core.evaluation import ErrorCode
-from afterword.judge.base import Answer, JudgeError, Usage
-from afterword.judge.hosted.endpoint import http_failure
+from afterword.core.conversation import Shape
+from afterword.judge.base import Answer, Usage
+from afterword.judge.hosted.endpoint import check_ending
+from afterword.judge.hosted.http import ModelServer
 from afterword.judge.hosted.questionnaire import Schema
-from afterword.judge.hosted.reply import invalid_reply
 from afterword.judge.spec import JudgeSpec
 from afterword.settings import Settings
 
@@ -18,17 +16,24 @@ CONTEXT_TOKENS = 32_768
 CONCURRENCY = 2
 
 
+class _Said(Shape):
+    content: str
+
+
+class _Reply(Shape):
+    message: _Said
+    done_reason: str = ""
+    prompt_eval_count: int = 0
+    eval_count: int = 0
+
+
 class OllamaEndpoint:
     context_tokens: int | None = CONTEXT_TOKENS
 
     def __init__(self, spec: JudgeSpec, settings: Settings) -> None:
         self._spec = spec
         url = spec.url or os.environ.get("OLLAMA_BASE_URL", "http://127.0.0.1:11434")
-        self._client = httpx.AsyncClient(
-            base_url=url.rstrip("/").removesuffix("/v1"),
-            headers={"Authorization": f"Bearer {spec.key}"} if spec.key else {},
-            timeout=None,
-        )
+        self._server = ModelServer(spec, url.rstrip("/").removesuffix("/v1"))
         chosen = "judge_concurrency" in settings.model_fields_set
         self.concurrency = settings.judge_concurrency if chosen else CONCURRENCY
 
@@ -42,23 +47,9 @@ class OllamaEndpoint:
             "shift": False,
             "options": {"num_ctx": CONTEXT_TOKENS, "temperature": 0},
         }
-        try:
-            response = await self._client.post("/api/chat", json=body)
-        except httpx.HTTPError as error:
-            message = f"{self._spec.name} could not be reached: {error}"
-            raise JudgeError(ErrorCode.JUDGE_UNAVAILABLE, message) from None
-        if not response.is_success:
-            wait = response.headers.get("retry-after", "")
-            retry_after = float(wait) if wait.isdecimal() else None
-            raise http_failure(self._spec.name, response.status_code, response.text, retry_after)
-        try:
-            reply = response.json()
-            text = str(reply["message"]["content"])
-        except (ValueError, LookupError, TypeError):
-            raise invalid_reply("could not be read") from None
-        if reply.get("done_reason") == "length":
-            raise invalid_reply("was cut off")
-        return Answer(text, Usage(reply.get("prompt_eval_count", 0), reply.get("eval_count", 0)))
+        reply = self._server.read(await self._server.post("/api/chat", body), _Reply)
+        check_ending(self._spec.name, reply.done_reason)
+        return Answer(reply.message.content, Usage(reply.prompt_eval_count, reply.eval_count))
 
     async def close(self) -> None:
-        await self._client.aclose()
+        await self._server.close()

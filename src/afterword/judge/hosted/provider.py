@@ -1,6 +1,5 @@
-"""Every provider that Pydantic AI knows, and any chat-completions server."""
+"""Every provider that Pydantic AI knows."""
 
-import re
 import warnings
 from typing import Any
 
@@ -15,15 +14,20 @@ from pydantic_ai.settings import ModelSettings
 from afterword.core.evaluation import ErrorCode
 from afterword.core.text import shorten
 from afterword.judge.base import Answer, JudgeError, JudgeSetupError, Usage
-from afterword.judge.hosted.endpoint import ContextOverflowError, http_failure
+from afterword.judge.hosted.endpoint import (
+    OPTIONAL,
+    ContextOverflowError,
+    check_ending,
+    detail_of,
+    http_failure,
+    out_of_quota,
+    rejected_among,
+)
 from afterword.judge.hosted.questionnaire import Schema
 from afterword.judge.hosted.reply import invalid_reply
 from afterword.judge.prices import price
 from afterword.judge.spec import JudgeSpec
 from afterword.settings import Settings
-
-# What a request can do without, by the words in which servers reject it.
-_OPTIONAL = {"temperature": re.compile("temperature"), "schema": re.compile("response.format|schema|grammar")}
 
 # Pydantic AI drops the temperature for reasoning models, which is just what is wanted.
 warnings.filterwarnings("ignore", message="Sampling parameters")
@@ -34,7 +38,7 @@ class ProviderEndpoint:
         self._spec = spec
         self._timeout = settings.judge_timeout
         self._model = _open_model(spec)
-        self._sends = set(_OPTIONAL)
+        self._sends = set(OPTIONAL)
         if not self._model.profile.get("supports_json_schema_output"):
             self._sends.remove("schema")
         self.context_tokens = self._model.context_window
@@ -46,10 +50,7 @@ class ProviderEndpoint:
             response = await self._send(request, schema)
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             raise self._explain(error) from None
-        if response.finish_reason == "content_filter":
-            raise JudgeError(ErrorCode.JUDGE_REFUSED, f"{self._spec.name} refused this conversation.")
-        if response.finish_reason == "length":
-            raise invalid_reply("was cut off")
+        check_ending(self._spec.name, response.finish_reason)
         tokens = response.usage
         dollars = price(self._spec, tokens.input_tokens, tokens.output_tokens, tokens.cache_read_tokens)
         return Answer(response.text or "", Usage(tokens.input_tokens, tokens.output_tokens, dollars))
@@ -62,7 +63,7 @@ class ProviderEndpoint:
         settings = ModelSettings(max_retries=0, timeout=self._timeout)
         if "temperature" in sends:
             settings["temperature"] = 0
-        if self._spec.provider == "openai" and not self._spec.url:
+        if self._spec.provider == "openai":
             # The Responses API keeps what it is sent, unless told not to.
             settings["extra_body"] = {"store": False}
         parameters = ModelRequestParameters()
@@ -78,8 +79,7 @@ class ProviderEndpoint:
                 instrument=False,  # Traced judge calls would be ingested and judged in their turn.
             )
         except exceptions.ModelHTTPError as error:
-            rejected = {part for part in sends if _OPTIONAL[part].search(self._detail(error).lower())}
-            if error.status_code not in (400, 422, 501) or not rejected:
+            if not (rejected := rejected_among(sends, error.status_code, self._detail(error))):
                 raise
         self._sends -= rejected
         return await self._send(request, schema)
@@ -90,7 +90,7 @@ class ProviderEndpoint:
             case exceptions.ModelContextWindowExceededError():
                 return ContextOverflowError(name)
             case exceptions.ModelQuotaExceededError():
-                return JudgeSetupError(f"The account behind {name} is out of quota ({shorten(detail, 300)}).")
+                return out_of_quota(name, detail)
             case exceptions.ModelAuthenticationError():
                 return http_failure(name, 403 if getattr(error, "status_code", 0) == 403 else 401, detail)
             case exceptions.ModelHTTPError():
@@ -104,18 +104,12 @@ class ProviderEndpoint:
         return JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{name} could not be reached: {shorten(detail, 300)}")
 
     def _detail(self, error: Exception) -> str:
-        detail: Any = error.body if isinstance(error, exceptions.ModelHTTPError) else error
-        while isinstance(detail, dict) and (inner := detail.get("error") or detail.get("message")):
-            detail = inner
-        text = str(detail or "")
-        return text.replace(self._spec.key, "[key]") if self._spec.key else text
+        return detail_of(self._spec, error.body if isinstance(error, exceptions.ModelHTTPError) else error)
 
 
 def _open_model(spec: JudgeSpec) -> Model:
-    if not spec.model:
-        raise JudgeSetupError(f"The judge {spec.name!r} should be written provider:model, or local.")
     try:
-        if spec.url and spec.provider in ("openai", "openai-chat"):
+        if spec.url and spec.provider == "openai-chat":
             from pydantic_ai.models.openai import OpenAIChatModel
 
             server = _provider(spec)
