@@ -12,16 +12,18 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from benchmarks.peers import environments
+from benchmarks.peers import environments, sizing
 from benchmarks.peers.bench import Bench
-from benchmarks.peers.rows import ROWS
+from benchmarks.peers.rows import ROWS, costs
 from benchmarks.peers.table import PEERS, side_by_side
+
+NAMES = [*ROWS, "sizing"]
 
 
 def read_options():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
-    add("--only", nargs="+", choices=ROWS, default=list(ROWS), metavar="ROW", help=", ".join(ROWS))
+    add("--only", nargs="+", choices=NAMES, default=NAMES, metavar="ROW", help=", ".join(NAMES))
     add("--quick", action="store_true", help="tiny sizes, which only show that the benchmark works")
     add("--no-peers", action="store_true", help="measure Afterword alone")
     add("--resume", action="store_true", help="keep the figures in results.json, and take the rest")
@@ -54,8 +56,11 @@ def main():
         del os.environ[name]
     how = {"quick": options.quick, "peers": not options.no_peers, "resume": options.resume}
     with Bench(options.scripts, options.work, **how) as bench:
-        lines = [line for name in options.only for line in ROWS[name](bench)]
-        print(side_by_side(lines), conditions(bench), sep="\n\n")
+        lines = [line for name in options.only if name in ROWS for line in ROWS[name](bench)]
+        tables = [side_by_side(lines)] if lines else []
+        if "sizing" in options.only and (measured := costs(bench)):
+            tables += sizing.tables(measured)
+        print(*tables, conditions(bench), sep="\n\n")
     if bench.failures:
         sys.exit(f"Failed: {'; '.join(bench.failures)}. --resume takes only these again.")
 

@@ -66,8 +66,17 @@ class Bench(ExitStack):
         return self.environment(name) / "bin" / "python"
 
     @cached_property
+    def installed(self):
+        """Built once a run, so that an edit to the checkout meanwhile changes nothing."""
+        return environments.of_afterword(self.work)
+
+    @property
+    def program(self):
+        return [self.installed / "bin" / "afterword"]
+
+    @cached_property
     def judge(self):
-        return self.enter_context(mock_judge(self.python("judge"), self.scripts / "mock_judge.py"))
+        return self.enter_context(mock_judge(self.scripts / "mock_judge.py"))
 
     def workload(self, count):
         return runpy.run_path(str(self.scripts / "workload.py"))["generate"](count)

@@ -11,7 +11,6 @@ from benchmarks.peers.processes import MB
 CHECKOUT = Path(__file__).parents[2]
 UV = shutil.which("uv", path=Path(sys.executable).parent) or "uv"
 SCRIPTS = {
-    "judge": ["mock_judge.py"],
     "phoenix": ["peer_phoenix.py", "peer_phoenix_server.py"],
     "deepeval": ["peer_deepeval.py"],
     "mlflow": ["peer_mlflow.py"],
@@ -29,32 +28,34 @@ def of_peer(scripts, work, name):
     folder, wanted = work / name, requirements(scripts, name)
     installed = folder / "requirements.txt"
     if not installed.exists() or installed.read_text().split() != wanted:
-        _create(folder, *wanted)
+        _install(folder, *wanted)
         installed.write_text("\n".join(wanted))
     return folder
 
 
 def of_afterword(work):
+    """The wheel of the checkout as it is now, the locked dependencies, and nothing else."""
+    folder = work / "afterword"
     with tempfile.TemporaryDirectory() as built:
         _uv("build", "--wheel", "--out-dir", built, CHECKOUT)
+        [wheel] = Path(built).glob("*.whl")
         locked = CHECKOUT / "requirements" / "product.txt"
-        _create(work / "afterword", "--constraint", locked, *Path(built).glob("*.whl"))
-    return work / "afterword"
+        _install(folder, "--constraint", locked, "--reinstall-package", "afterword", wheel)
+    return folder
 
 
 def size(folder):
-    """uv installs without bytecode, and pip with it. Neither figure has the interpreter."""
-    files = {
-        path: path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
-    }
-    bytecode = sum(length for path, length in files.items() if path.suffix == ".pyc")
-    return {"mb": (sum(files.values()) - bytecode) / MB, "compiled_mb": sum(files.values()) / MB}
+    """On disk, as `du` counts it. uv installs without bytecode, and pip with it."""
+    used = {path: path.lstat().st_blocks * 512 / MB for path in folder.rglob("*")}
+    plain = sum(mb for path, mb in used.items() if "__pycache__" not in path.parts)
+    return {"mb": plain, "compiled_mb": sum(used.values())}
 
 
-def _create(folder, *wanted):
-    _uv("venv", "--clear", "--python", sys.executable, folder)
+def _install(folder, *wanted):
+    if not folder.exists():
+        _uv("venv", "--python", sys.executable, folder)
     # Compiled, or a start would be timed with the compiler in it.
-    _uv("pip", "install", "--compile-bytecode", "--python", folder, *wanted)
+    _uv("pip", "install", "--exact", "--compile-bytecode", "--python", folder, *wanted)
 
 
 def _uv(*arguments):

@@ -1,5 +1,6 @@
 """The peers' mock judge, in a process of its own."""
 
+import sys
 import time
 from contextlib import contextmanager
 
@@ -54,10 +55,10 @@ class MockJudge:
 
 
 @contextmanager
-def mock_judge(python, script):
+def mock_judge(script):
     port = free_port()
     with (
-        running([python, script, port]) as process,
+        running([sys.executable, script, port]) as process,
         httpx.Client(base_url=f"http://127.0.0.1:{port}") as client,
     ):
         judge = MockJudge(process, client)

@@ -4,7 +4,6 @@ import json
 import os
 import resource
 import subprocess
-import sys
 import time
 
 from benchmarks.peers import environments
@@ -59,16 +58,7 @@ def command_line(bench, count):
     folder, conversations = bench.scratch(), bench.conversations(count)
     (folder / "rubric.json").write_text(json.dumps(bench.rubric))
     (folder / "conversations.jsonl").write_text("\n".join(map(json.dumps, conversations)))
-    command = [
-        sys.executable,
-        "-m",
-        "afterword",
-        "grade",
-        "conversations.jsonl",
-        "--rubric",
-        "rubric.json",
-        "--json",
-    ]
+    command = [*bench.program, "grade", "conversations.jsonl", "--rubric", "rubric.json", "--json"]
     env = os.environ | bench.judge.env | {"AFTERWORD_HOME": str(folder)}
     bench.judge.reset(latency=0)
     cpu = _cpu_of_ended_children()
@@ -80,10 +70,9 @@ def command_line(bench, count):
 
 
 def footprint(bench):
-    """Of a fresh install from the wheel, with no settings. The first start makes the database."""
-    installed = environments.of_afterword(bench.work)
-    figures = environments.size(installed)
-    server = Server(bench.scratch(), {}, program=[installed / "bin" / "afterword"])
+    """With no settings at all. The first start makes the database."""
+    figures = environments.size(bench.installed)
+    server = Server(bench.scratch(), {}, program=bench.program)
     for start in ("first_start", "restart"):
         began = time.perf_counter()
         server.start()

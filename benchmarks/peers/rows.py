@@ -1,6 +1,6 @@
 """What each row measures, at what size, and against which target."""
 
-from benchmarks.peers import ours, theirs
+from benchmarks.peers import ours, postgresql, pressure, theirs
 from benchmarks.peers.serving import SLOTS
 from benchmarks.peers.table import PEERS, Line, best
 
@@ -117,4 +117,73 @@ def footprint(bench):
         yield Line(f"{what}; ratio to Phoenix", figures[key], they, figures[key] / they["phoenix"], target)
 
 
-ROWS = {row.__name__: row for row in (throughput, cpu, instant, calls, ingest, faults, grade, footprint)}
+def alerts(bench):
+    backfill = bench.size(10_000, 1_000)
+    figures = bench.take(pressure.alert_delay, backfill, bench.size(40, 4))
+    what = f"Conversation to Slack beyond the judge's time, during a backfill of {backfill:,}: p95, s"
+    yield Line(what, figures["p95_s"], target=("under", 1))
+    yield Line("The median, s", figures["median_s"])
+
+
+def flood(bench):
+    count = bench.size(2_000, 300)
+    figures = bench.take(pressure.flood, count)
+    we, what = figures["flooded_s"], f"Ten conversations behind another agent's {count:,}, s; ratio to alone"
+    yield Line(what, we, ratio=we / figures["alone_s"], ratio_target=("at most", 3))
+
+
+def limits(bench):
+    limit = SLOTS // 4
+    figures, what = bench.take(pressure.rate_limit, limit, bench.size(8, 2)), f"429 above {limit} calls: "
+    yield Line(what + "% of calls refused", figures["refused_percent"], target=("at most", 20))
+    yield Line(what + "% of what is allowed that is used", figures["used_percent"], target=("at least", 60))
+    yield Line(what + "results missing", figures["missing"], target=("at most", 0))
+    yield Line(
+        f"Limit lifted: s until {0.75 * SLOTS:.0f} are in flight",
+        figures["recovery_s"],
+        target=("at most", 10),
+    )
+
+
+def backlog(bench):
+    few, many = bench.size((1_000, 100_000), (100, 2_000))
+    figures, what = (
+        bench.take(pressure.backlog, few, many),
+        f"Memory with {many:,} waiting, MB; ratio to {few:,}",
+    )
+    we = figures["many_mb"]
+    yield Line(what, we, ratio=we / figures["few_mb"], ratio_target=("at most", 1.2))
+
+
+def workers(bench):
+    one, four = (bench.take(postgresql.workers, processes, bench.size(20, 3)) for processes in (1, 4))
+    we, what = (
+        four["a_second"],
+        f"Four workers of {postgresql.FEW_SLOTS} calls on PostgreSQL: conversations/s",
+    )
+    yield Line(f"{what}; ratio to one", we, ratio=we / one["a_second"], ratio_target=("at least", 3.5))
+
+
+def costs(bench):
+    """For the sizing tables, which are printed apart."""
+    return bench.take(postgresql.costs, bench.size(300, 10), bench.size(1_500, 50))
+
+
+ROWS = {
+    row.__name__: row
+    for row in (
+        throughput,
+        cpu,
+        instant,
+        calls,
+        ingest,
+        alerts,
+        faults,
+        grade,
+        footprint,
+        flood,
+        limits,
+        backlog,
+        workers,
+    )
+}

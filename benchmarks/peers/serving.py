@@ -16,10 +16,14 @@ PATIENCE = 300
 @contextmanager
 def serving(bench, env=None):
     """A new installation that has graded a few, so that imports are behind it, as they are for the peers."""
-    with Server(bench.scratch(), bench.judge.env | (env or {})) as server:
-        warm_up(bench, server, "warm-up", WARM_UP)
-        server.add_agent(AGENT, bench.rubric)
-        yield server
+    with Server(bench.scratch(), bench.judge.env | (env or {}), program=bench.program) as server:
+        try:
+            warm_up(bench, server, "warm-up", WARM_UP)
+            server.add_agent(AGENT, bench.rubric)
+            yield server
+        except Exception as error:
+            error.add_note(f"The server's log ends:\n{server.log[-3_000:]}")
+            raise
 
 
 def warm_up(bench, server, agent, count, latency=0):
