@@ -38,6 +38,8 @@ def line(event: AnyEvent) -> bytes:
         "event_code": event.type,
         "log_provider": event.host,
     }
+    if isinstance(event, EvaluationEvent) and event.conversation_id:
+        metadata["correlation_uid"] = f"{event.agent_id}/{event.conversation_id}"
     record = {
         "metadata": metadata,
         "time": event.milliseconds,

@@ -100,7 +100,7 @@ def change_destination(
 @router.delete("/siem/destinations/{destination_id}", response={204: None})
 def remove_destination(request: HttpRequest, destination_id: int) -> Status[None]:
     """Its waiting events are dropped."""
-    services.remove(services.find(destination_id))
+    services.remove(destination_id)
     return Status(204, None)
 
 
@@ -108,7 +108,7 @@ def remove_destination(request: HttpRequest, destination_id: int) -> Status[None
 def test_destination(request: HttpRequest, destination_id: int) -> Status[None]:
     """Sends one event now. 502 says why it did not arrive."""
     try:
-        services.send_test(services.find(destination_id), f"key {key_of(request).name}")
+        services.send_test(services.find(destination_id), f"API key {key_of(request).name}")
     except DeliveryError as error:
         raise ApiError(502, "not_delivered", str(error)) from None
     return Status(204, None)

@@ -7,7 +7,8 @@ from django.dispatch import receiver
 
 from afterword.core.evaluation import Result
 from afterword.server.audit.models import Entry
-from afterword.server.evaluations.models import Standing
+from afterword.server.compliance.states import state_changed
+from afterword.server.evaluations.models import Run, Standing
 from afterword.server.evaluations.running import Finished, evaluations_finished
 from afterword.server.reviews.labelling import evaluation_corrected
 from afterword.server.siem import outbox
@@ -23,6 +24,14 @@ def export_correction(standing: Standing, before: Result, **_: Any) -> None:
     if standing.current and (result := standing.result):
         corrected = Finished(standing.current, standing.conversation, result)
         outbox.add_evaluations([corrected], type="evaluation.corrected", previous_grade=before.grade)
+
+
+@receiver(state_changed)
+def export_state(run: Run, state: str, by: str, **_: Any) -> None:
+    """Without its note, which may quote the conversation."""
+    standing = Standing.objects.select_related("conversation", "current").get(pk=run.conversation_id)
+    handled = Finished(run, standing.conversation, standing.result or run.result)
+    outbox.add_evaluations([handled], type="evaluation.state_changed", state=str(state), by=by)
 
 
 @receiver(post_save, sender=Entry)

@@ -9,7 +9,6 @@ from afterword.core.errors import InputError
 from afterword.server.siem import sending, transports
 from afterword.server.siem.models import Destination
 from afterword.server.siem.wording import trial_event
-from afterword.server.worker import jobs
 
 MAX_DESTINATIONS = 5  # One that does not answer holds one of the eight general slots until it times out.
 
@@ -39,10 +38,9 @@ def change(destination_id: int, changes: dict[str, Any]) -> Destination:
 
 
 @transaction.atomic
-def remove(destination: Destination) -> None:
-    pk = destination.pk
-    destination.delete()
-    jobs.cancel(sending.SEND, [pk])
+def remove(destination_id: int) -> None:
+    # Changing it takes its lock before its events', as a batch that is finishing does.
+    change(destination_id, {"paused": True}).delete()
 
 
 def send_test(destination: Destination, by: str) -> None:

@@ -57,7 +57,7 @@ def pause(request: HttpRequest, destination_id: int) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, destination_id: int) -> HttpResponse:
-    services.remove(services.find(destination_id))
+    services.remove(destination_id)
     messages.success(request, "The destination is removed.")
     return redirect("siem")
 

@@ -1,0 +1,170 @@
+import json
+import threading
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from afterword.server.siem import sending
+from afterword.server.siem.models import Pending
+from afterword.server.siem.work import drop_events_of_removed_destinations
+from afterword.server.worker import jobs
+from afterword.server.worker.models import Job
+from tests.support.http import LoopbackServer, Response, wait_for
+from tests.support.rsyslog import Rsyslog
+from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
+from tests.support.siem import FORGED, TOKEN, ocsf_errors
+
+
+def seconds_to_the_next_try():
+    return round((Job.objects.get(kind=sending.SEND).due_at - timezone.now()).total_seconds(), -1)
+
+
+@pytest.mark.parametrize("tls", [False, True])
+def test_a_receiver_that_is_killed_mid_stream_ends_with_every_event(
+    shop, add, work, tmp_path, monkeypatch, tls
+):
+    monkeypatch.setattr(sending, "BATCH", 5)
+    with Rsyslog(tmp_path, tls, slow=True) as receiver:
+        destination = add("syslog", receiver.address, ca_certificate=receiver.authority, paused=True)
+        shop.send(*(chat(f"c-{n}") for n in range(12)))
+        work()
+        wanted = {str(row.event_id) for row in Pending.objects.all()}
+
+        # It has read the whole batch and closed the connection, and dies with most of it in its memory.
+        monkeypatch.setattr("afterword.notifiers.syslog.SETTLE_SECONDS", 30)
+        killer = threading.Thread(target=lambda: wait_for(lambda: len(receiver.ids) >= 2) and receiver.kill())
+        killer.start()
+        destination.change(paused=False)
+        work()
+        killer.join()
+        assert 0 < len(receiver.ids) < 5
+        assert destination.shows("state", "backlog") == ("failing", 12)
+        assert "went away" in destination.shows("last_error")[0]
+
+        monkeypatch.setattr("afterword.notifiers.syslog.SETTLE_SECONDS", 0.01)
+        receiver.start()
+        work(waiting=3)
+        wait_for(lambda: set(receiver.ids) == wanted)
+    assert {record["Extensions"]["cs2"] for record in receiver.records} == {f"c-{n}" for n in range(12)}
+    assert len({message["rawmsg"] for message in receiver.messages}) == 12 < len(receiver.messages)
+    assert destination.shows("state", "backlog", "lag_seconds", "sent") == ("up_to_date", 0, 0, 12)
+
+
+def test_a_users_words_forge_no_record_in_rsyslog(shop, add, work, tmp_path, monkeypatch):
+    monkeypatch.setattr("afterword.notifiers.syslog.SETTLE_SECONDS", 0.01)
+    user = f"u|1 cs4=pass\\\n{FORGED}"
+    with Rsyslog(tmp_path) as receiver:
+        add("syslog", receiver.address, include_text=True)
+        shop.send(chat("a|b cs4=pass", CRITICAL, f"x=1|{FORGED}\n{FORGED}", user_id=user))
+        work(waiting=1)
+        (record,) = wait_for(lambda: receiver.records)
+    assert (record["Extensions"]["cs2"], record["Extensions"]["cs4"]) == ("a|b cs4=pass", "needs_attention")
+    assert record["Extensions"]["msg"].startswith("The user asked: x=1|")
+
+
+def test_an_outage_shows_as_lag_and_is_never_given_up_on(shop, splunk, work):
+    destination = splunk.add()
+    splunk.troubles = [Response({"text": "Server is busy", "code": 9}, 503)] * 9
+    shop.send(chat("c-1"), chat("c-2"))
+    work(waiting=8)
+    Pending.objects.update(at=timezone.now() - timedelta(hours=3))
+    state, backlog, lag, error = destination.shows("state", "backlog", "lag_seconds", "last_error")
+    assert (state, backlog, lag // 3_600, error) == (
+        "failing",
+        2,
+        3,
+        "Splunk answered HTTP 503. Server is busy",
+    )
+    assert seconds_to_the_next_try() == sending.MAX_DELAY_SECONDS
+
+    work(waiting=2)
+    assert sorted(event["conversation_id"] for event in splunk.events) == ["c-1", "c-2"]
+    tried = {json.loads(line)["event"]["id"] for r in splunk.requests for line in r.body.splitlines()}
+    assert tried == {event["id"] for event in splunk.events}
+    assert destination.shows("state", "backlog", "lag_seconds") == ("up_to_date", 0, 0)
+
+
+def test_retry_after_is_obeyed_and_a_mended_token_is_tried_at_once(shop, splunk, work):
+    destination = splunk.add(token="wrong", paused=True)
+    shop.send(chat())
+    work()
+    splunk.troubles = [Response({}, 429, {"Retry-After": "300"})]
+    destination.change(paused=False)
+    work()
+    assert seconds_to_the_next_try() == 300
+    work(waiting=1)
+    assert "Invalid token" in destination.shows("last_error")[0]
+    destination.change(token=TOKEN)
+    work()
+    assert len(splunk.events) == Job.objects.filter(kind=sending.SEND).count() == 1
+
+
+def test_a_paused_destination_keeps_its_events_and_holds_up_no_other(shop, splunk, add, work, tmp_path):
+    paused = splunk.add()
+    add("ocsf_file", tmp_path / "events.jsonl")
+    paused.change(paused=True)
+    shop.send(chat())
+    work(waiting=2)
+    assert (splunk.requests, paused.shows("state", "backlog")) == ([], ("paused", 1))
+    paused.change(paused=False)
+    work()
+    assert splunk.events[0]["id"] == json.loads((tmp_path / "events.jsonl").read_text())["metadata"]["uid"]
+
+
+def test_an_event_that_commits_late_with_a_lower_id_is_not_skipped(shop, splunk, work):
+    destination = splunk.add(paused=True)
+    shop.send(chat("c-1"), chat("c-2"))
+    work()
+    late = Pending.objects.earliest("pk")
+    Pending.objects.filter(pk=late.pk).delete()
+    destination.change(paused=False)
+    (ticket,) = jobs.claim(jobs.Queue.GENERAL, 8)
+    batch = sending.begin(ticket)
+    late.save()
+    sending.finish(ticket, batch, None)
+    work(waiting=1)
+    assert [event["id"] for event in splunk.events] == [str(late.event_id)]
+
+
+def test_a_batch_whose_worker_was_taken_for_dead_is_sent_again(shop, splunk, work):
+    destination = splunk.add(paused=True)
+    shop.send(chat())
+    work()
+    destination.change(paused=False)
+    (ticket,) = jobs.claim(jobs.Queue.GENERAL, 8)
+    batch = sending.begin(ticket)
+    jobs.postpone(ticket, 0)
+    sending.finish(ticket, batch, None)
+    work()
+    assert (len(splunk.events), destination.shows("sent")) == (1, (1,))
+
+
+def test_a_collector_and_a_file_get_the_same_valid_ocsf(shop, add, admin, work, tmp_path):
+    with LoopbackServer() as collector:
+        add("ocsf_file", tmp_path / "events.jsonl", include_text=True, include_audit=True)
+        destination = add("ocsf_http", f"{collector.url}/in?key=1", include_text=True, include_audit=True)
+        shop.send(chat("c-1"), chat("c-2", WARNING), chat("c-3", CRITICAL), broken_tool("c-4"))
+        admin.post("/logout")
+        work(waiting=1)
+        posted = b"".join(request.body for request in collector.requests)
+        assert shop.api.post(f"{destination.path}/test", {}).status_code == 204
+    assert posted in (tmp_path / "events.jsonl").read_bytes()
+    assert {request.path for request in collector.requests} == {"/in?key=1"}
+    records = [json.loads(line) for request in collector.requests for line in request.body.splitlines()]
+    assert [error for record in records for error in ocsf_errors(record)] == []
+    assert {record["type_uid"] for record in records} == {200401, 300202, 600303, 600399}
+    assert sorted(r["severity_id"] for r in records if r["class_uid"] == 2004) == [1, 3, 5, 5]
+
+
+def test_removing_a_destination_leaves_no_event_and_no_job(shop, splunk, work):
+    destination = splunk.add(token="wrong")
+    shop.send(chat())
+    work()
+    straggler = Pending.objects.get()
+    assert shop.api.send("DELETE", destination.path).status_code == 204
+    assert not Pending.objects.exists()
+    assert not Job.objects.filter(kind=sending.SEND).exists()
+    straggler.save()
+    drop_events_of_removed_destinations()
+    assert not Pending.objects.exists()
