@@ -11,6 +11,7 @@ from tests.support.slack import TOKEN, FakeSlack
 def server(tmp_path_factory):
     with ScriptedJudge() as judge, FakeSlack() as slack:
         env = judge.env | {"AFTERWORD_SLACK_URL": slack.url, "AFTERWORD_SLACK_TOKEN": TOKEN}
+        env["AFTERWORD_DRAIN_SECONDS"] = "5"
         with Server(tmp_path_factory.mktemp("server"), env) as running:
             running.judge, running.slack = judge, slack
             yield running

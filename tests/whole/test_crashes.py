@@ -1,3 +1,5 @@
+import json
+import socket
 import threading
 
 from tests.support.http import wait_for
@@ -7,6 +9,11 @@ from tests.support.samples import CRITICAL, chat
 
 def charged(server, agent):
     return sum(row[0] for row in server.sql(f"SELECT credits FROM usage_spending WHERE agent_id = '{agent}'"))
+
+
+def refuses(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) != 0
 
 
 def test_all_that_was_acknowledged_before_a_kill_is_graded_charged_and_alerted_once(server, judge):
@@ -39,9 +46,29 @@ def test_sigterm_ends_the_server_cleanly_and_losing_dbos_tables_loses_nothing(se
     assert len(server.graded("stopped", 1)) == charged(server, "stopped") == 1
 
 
+def test_sigterm_lets_a_call_and_a_request_under_way_finish(server, judge):
+    released = threading.Event()
+    judge.script = lambda request: released.wait(60) and follow_directions(request)
+    server.add_agent("drained")
+    server.send("drained", chat())
+    wait_for(lambda: judge.requests)
+
+    def slow_body():
+        yield b'{"conversations": ['
+        server.api.get("/agents")  # By its end the server has surely taken the other connection.
+        server.process.terminate()
+        wait_for(lambda: refuses(server.port))
+        yield json.dumps(chat("late", status="active")).encode() + b"]}"
+
+    assert server.api.post("/agents/drained/conversations", content=slow_body()).status_code == 202
+    released.set()
+    assert (server.process.wait(60), charged(server, "drained"), len(judge.requests)) == (0, 1, 1)
+    server.start()
+
+
 def test_sixty_four_concurrent_runs_cannot_overdraw(server, judge):
     server.add_agent("capped")
-    spent = sum(charged(server, agent) for agent in ("killed", "stopped"))
+    spent = sum(charged(server, agent) for agent in ("killed", "stopped", "drained"))
     with server.logged_in() as browser:
         browser.post("/usage", data={"limit": spent + 10})
         server.send("capped", *(chat(str(n)) for n in range(64)))

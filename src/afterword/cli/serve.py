@@ -38,13 +38,13 @@ def worker() -> None:
 def _run(host: str, port: int, with_example: bool, with_history: bool = False) -> None:
     open_database()
     from afterword.server.accounts import links
-    from afterword.server.http import listen
+    from afterword.server.http import HttpServer
     from afterword.server.onboarding.demo import load_example
     from afterword.server.onboarding.made_up import add_history
     from afterword.server.web.environment import address_is_fixed, environment, remember_address
 
     with console.bad_input_exits():
-        server = listen(host, port)
+        server = HttpServer(host, port)
     name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = environment().url if address_is_fixed() else f"http://{name}:{port}"
     remember_address(served_address=address)

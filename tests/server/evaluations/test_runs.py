@@ -119,7 +119,7 @@ def test_a_conversation_erased_while_the_judge_reads_it_stays_erased(shop):
     attempt = begun()
     shop.api.send("DELETE", "/agents/shop/conversations/c-1")
     finish(attempt, "too late")
-    assert (shop.evaluations(), Job.objects.count()) == ([], 0)
+    assert (shop.evaluations(), Job.objects.filter(kind="evaluate").count()) == ([], 0)
 
 
 def test_a_debounced_agent_waits_a_minute_from_the_last_completion(shop, judge, work):
@@ -225,9 +225,21 @@ def test_an_outage_heals_with_no_one_pressing_retry(shop, judge, slack, work):
     assert (shop.evaluation()["grade"], len(slack.messages), Job.objects.count()) == ("needs_attention", 1, 0)
 
 
+def test_the_first_answer_after_an_outage_brings_back_a_failed_backfill(shop, judge, work):
+    shop.send(chat("a"), chat("b"), query="?hold=true")
+    judge.script = lambda _: http_error(503)
+    shop.run("a", "b")
+    work(waiting=6)
+    assert len(shop.evaluations(status="failed")) == 2
+    judge.script = follow_directions
+    shop.send(chat("next"))
+    work()
+    assert ([e["grade"] for e in shop.evaluations()], credits.spent()) == (["pass"] * 3, 3)
+
+
 def test_a_judge_that_never_returns_is_given_up(shop, judge, work, monkeypatch):
     monkeypatch.setattr("afterword.server.evaluations.outages.ROUNDS", 1)
     judge.script = lambda _: http_error(503)
     shop.send(chat())
     work(waiting=30)
-    assert (len(judge.requests), Job.objects.count()) == (14, 0)
+    assert (len(judge.requests), Job.objects.count()) == (8, 0)

@@ -1,8 +1,12 @@
-"""A run that failed because the judge was down is followed by another, at ever longer intervals."""
+"""A run that failed because the judge was down is followed by another: when it is back, or after a while."""
+
+from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from afterword.core.evaluation import ErrorCode
+from afterword.judge.retry import MAX_ATTEMPTS
 from afterword.server.evaluations import standings
 from afterword.server.evaluations.models import Run
 from afterword.server.evaluations.queueing import queue_requested
@@ -10,19 +14,35 @@ from afterword.server.worker import jobs
 from afterword.server.worker.jobs import Ticket
 
 COME_BACK = "evaluate_after_outage"
-FIRST_WAIT_SECONDS = 120
-ROUNDS = 8  # Doubling, about eight and a half hours in all.
+FIRST_WAIT_SECONDS = 20
+GROWTH = 1.5
+ROUNDS = 20  # About a day and a half in all.
+# A conversation that always times out looks like an outage, and its provider may bill each attempt.
+_ONE_ATTEMPT_LEFT = {ErrorCode.JUDGE_UNAVAILABLE: MAX_ATTEMPTS[ErrorCode.JUDGE_UNAVAILABLE] - 1}
+
+# The judges that this worker has given a run up on, since they last answered.
+down: set[str] = set()
 
 
 def come_back_later(run: Run) -> None:
+    down.add(run.model_name)
     same_messages = Run.objects.filter(conversation=run.conversation_id, revision=run.revision)
     if 0 < (failed := same_messages.filter(error_code=ErrorCode.JUDGE_UNAVAILABLE).count()) <= ROUNDS:
-        jobs.schedule(COME_BACK, [run.pk], delay=FIRST_WAIT_SECONDS * 2 ** (failed - 1))
+        wait = FIRST_WAIT_SECONDS * GROWTH ** (failed - 1)
+        jobs.schedule(COME_BACK, [run.pk], urgency=jobs.Urgency.BACKFILL, delay=wait)
 
 
 @transaction.atomic
-def come_back(ticket: Ticket) -> None:
-    rows = standings.locked(Run.objects.filter(pk=ticket.target).values_list("conversation", flat=True))
-    if jobs.finish(ticket):
-        still = (ticket.target, ErrorCode.JUDGE_UNAVAILABLE)
-        queue_requested([row.pk for row in rows if (row.latest_id, row.reason) == still], resumes=True)
+def end(judge: str) -> None:
+    jobs.make_due(COME_BACK, Exists(Run.objects.filter(pk=OuterRef("target"), model_name=judge)))
+
+
+@transaction.atomic
+def come_back(tickets: Sequence[Ticket]) -> list[None]:
+    failed = Run.objects.filter(pk__in=[ticket.target for ticket in tickets])
+    rows = standings.locked(failed.values_list("conversation", flat=True))
+    jobs.finish_held(held := jobs.held(tickets))
+    still = {(ticket.target, ErrorCode.JUDGE_UNAVAILABLE.value) for ticket in held}
+    runs = queue_requested([row.pk for row in rows if (row.latest_id, row.reason) in still], resumes=True)
+    Run.objects.filter(pk__in=[run.pk for run in runs]).update(failures=_ONE_ATTEMPT_LEFT)
+    return [None] * len(tickets)

@@ -64,7 +64,7 @@ def queue_requested(
 
     A run that `resumes` an earlier one counts as requested only if that one did.
     """
-    urgency = Urgency.BACKFILL if batch else Urgency.LIVE
+    urgency = Urgency.BACKFILL if batch else Urgency.BULK if resumes else Urgency.LIVE
     eligible = [s for s in standings.locked(conversation_ids) if not why_ineligible(s.conversation)]
     by_agent = defaultdict(list)
     for standing in eligible:

@@ -11,6 +11,7 @@ from django.dispatch import Signal
 from afterword.core.evaluation import ErrorCode, Result, Status, unjudged
 from afterword.core.text import storable
 from afterword.judge.base import Case, JudgeError, JudgeSetupError, Usage
+from afterword.judge.hosted.endpoint import ContextOverflowError
 from afterword.judge.retry import retry_delay
 from afterword.server.conversations.models import Conversation
 from afterword.server.evaluations import corrections, outages, standings
@@ -78,9 +79,9 @@ def retry_or_fail(attempt: Attempt, error: JudgeError) -> None:
     if (delay := retry_delay(error, run.failures)) is None:
         result = unjudged(case.messages, case.rubric, error.code, str(error))
         (recorded,) = finish([Ending(attempt.ticket, run, result)])
-        # A wrong key needs a person, and a batch has one watching. An outage may pass by itself.
-        may_pass = error.code is ErrorCode.JUDGE_UNAVAILABLE and not isinstance(error, JudgeSetupError)
-        if recorded and may_pass and not run.batch_id:
+        # A wrong key needs a person, and a prompt that is too long stays so. An outage passes by itself.
+        lasts = isinstance(error, JudgeSetupError | ContextOverflowError)
+        if recorded and error.code is ErrorCode.JUDGE_UNAVAILABLE and not lasts:
             outages.come_back_later(run)
         return
     standings.lock([run.conversation_id])

@@ -13,6 +13,7 @@ from afterword.server.worker.together import Together
 
 _begin = Together(beginning.begin)
 _finish = Together(running.finish, patient=True)
+_come_back = Together(outages.come_back)
 
 
 @jobs.handles(EVALUATE)
@@ -29,6 +30,9 @@ async def evaluate(ticket: Ticket) -> None:
         await _finish(
             running.Ending(ticket, attempt.run, judged(case.messages, case.rubric, verdict), usages)
         )
+        if (judge := attempt.run.model_name) in outages.down:
+            outages.down.remove(judge)
+            await in_database(outages.end, judge)
 
 
 @jobs.handles(batches.ADVANCE)
@@ -38,7 +42,7 @@ async def advance_batch(ticket: Ticket) -> None:
 
 @jobs.handles(outages.COME_BACK)
 async def evaluate_after_outage(ticket: Ticket) -> None:
-    await in_database(outages.come_back, ticket)
+    await _come_back(ticket)
 
 
 @jobs.every("*/5 * * * *")

@@ -1,10 +1,12 @@
 """How the API reads bodies, writes replies and reports errors."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 from ninja.parser import Parser
@@ -14,6 +16,8 @@ from pydantic_core import to_json
 from afterword.core.errors import InputError, Problem, TooLargeError, field_path
 from afterword.core.text import storable, storable_json
 from afterword.formats.text import load_json
+
+logger = logging.getLogger(__name__)
 
 MAX_PROBLEMS = 100
 
@@ -66,7 +70,7 @@ def error_response(status: int, code: str, message: str, problems: Sequence[Prob
         "message": storable(message),
         "details": {"problems": [asdict(p) for p in problems]},
     }
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(status)
     return JsonResponse({"error": error}, status=status, headers=headers)
 
 
@@ -86,6 +90,9 @@ def explain(error: BaseException) -> HttpResponse:
             return error_response(401, "unauthorized", "Send a valid API key as `Authorization: Bearer KEY`.")
         case errors.HttpError() if error.__cause__:
             return explain(error.__cause__)
+        case OperationalError():
+            logger.error("The database cannot take a request", exc_info=error)
+            return error_response(503, "unavailable", "The database is away or its disk is full. Try again.")
         case Http404():
             return error_response(404, "not_found", str(error))
     raise error

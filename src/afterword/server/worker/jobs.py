@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, QuerySet
 from django.utils import timezone
 
 from afterword.server.worker.models import Job
@@ -109,6 +109,12 @@ def hasten(kind: str, targets: Iterable[int]) -> None:
     now = timezone.now()
     Job.objects.filter(kind=kind, target__in=targets).update(priority=Urgency.LIVE, turn=0, due_at=now)
     _stir(Queue)
+
+
+def make_due(kind: str, condition: Exists) -> None:
+    """They keep their urgency."""
+    now = timezone.now()
+    Job.objects.filter(condition, kind=kind, due_at__gt=now).update(due_at=now)
 
 
 def holds(ticket: Ticket) -> bool:

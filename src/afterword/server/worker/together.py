@@ -2,7 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar
+
+from django.db import InterfaceError, OperationalError
 
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
@@ -15,10 +18,12 @@ in_hand: set[Ticket] = set()
 
 SECONDS_A_JOB = 0.002
 LONGEST_WAIT_SECONDS = 0.2
+PAUSES = (0, 0.5, *[2] * 30)
 
 
 class Together(Generic[Item, Outcome]):
-    """Calls `function` once for all the items that arrive meanwhile. It returns an outcome for each.
+    """Calls `function` once for all the items that arrive meanwhile. It returns an outcome for each,
+    and may be called again with the same.
 
     If `patient`, it waits for company: the longer, the more jobs are under way, and alone not at all.
     """
@@ -48,4 +53,9 @@ class Together(Generic[Item, Outcome]):
             await asyncio.sleep(min(others * SECONDS_A_JOB, LONGEST_WAIT_SECONDS))
         finally:
             self._forming = None
+        # What a judge has said is paid for, so a database that is away for a moment is waited for.
+        for seconds in PAUSES:
+            with suppress(OperationalError, InterfaceError):
+                return await in_database(self._function, items)
+            await asyncio.sleep(seconds)
         return await in_database(self._function, items)

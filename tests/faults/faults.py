@@ -1,0 +1,87 @@
+"""What goes wrong. Each takes the installation, a source of chance, and how long an outage lasts."""
+
+import resource
+import signal
+import time
+from contextlib import suppress
+
+import psutil
+
+
+def kill_the_server(it, random, seconds):
+    it.server.kill()
+    it.server.start()
+
+
+def kill_a_worker(it, random, seconds):
+    _some_worker(it, random).kill()
+    it.add_worker()
+
+
+def stop_a_worker(it, random, seconds):
+    _some_worker(it, random).terminate()
+    it.add_worker()
+
+
+def freeze_a_worker_for_good(it, random, seconds):
+    """Its connections stay open, as when a machine is cut off."""
+    _some_worker(it, random).send_signal(signal.SIGSTOP)
+    it.add_worker()
+
+
+def freeze_a_worker_for_a_while(it, random, seconds):
+    """If that is long enough, it is taken for dead, and wakes with jobs that are no longer its own."""
+    (worker := random.choice(it.workers)).send_signal(signal.SIGSTOP)
+    time.sleep(min(seconds, 20))
+    worker.send_signal(signal.SIGCONT)
+
+
+def crash_postgresql(it, random, seconds):
+    it.cluster.crash()
+    time.sleep(min(seconds, 20))
+    it.cluster.start()
+
+
+def take_the_judge_away(it, random, seconds):
+    _take_away(it.judge, seconds)
+
+
+def take_slack_away(it, random, seconds):
+    _take_away(it.slack, seconds)
+
+
+def fill_the_disk(it, random, seconds):
+    """By a limit on the size of files, which fails every write. PostgreSQL goes down, as on a full disk."""
+    if it.cluster:
+        writers = [postmaster := psutil.Process(it.cluster.pid), *postmaster.children()]
+    else:
+        writers = [psutil.Process(each.pid) for each in (it.server.process, *it.workers)]
+    _limit_files(writers, 0)
+    time.sleep(min(seconds, 20))
+    _limit_files(writers, resource.RLIM_INFINITY)
+    if it.cluster:
+        crash_postgresql(it, random, 0)
+
+
+def _some_worker(it, random):
+    return it.workers.pop(random.randrange(len(it.workers)))
+
+
+def _take_away(service, seconds):
+    service.is_down = True
+    time.sleep(seconds)
+    service.is_down = False
+
+
+def _limit_files(processes, size):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+ANYWHERE = [
+    *(kill_the_server, kill_a_worker, stop_a_worker, freeze_a_worker_for_a_while),
+    *(take_the_judge_away, take_slack_away, fill_the_disk),
+]
+# On SQLite all are on one machine, and a frozen process that holds the file's lock must be killed.
+ON_POSTGRESQL = [*ANYWHERE, freeze_a_worker_for_good, crash_postgresql]
