@@ -22,7 +22,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def _new_database(cluster):
+def new_database(cluster):
     name = f"afterword_{uuid.uuid4().hex}"
     with psycopg.connect(cluster, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
@@ -38,7 +38,7 @@ class Server:
         self.env = {**os.environ, "AFTERWORD_HOME": str(home / "data"), "AFTERWORD_URL": self.url, **env}
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
         if cluster := os.environ.get("TEST_DATABASE_URL"):
-            self.env["AFTERWORD_DATABASE_URL"] = _new_database(cluster)
+            self.env["AFTERWORD_DATABASE_URL"] = new_database(cluster)
         self.process = None
 
     def __enter__(self):

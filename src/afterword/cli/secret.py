@@ -16,6 +16,6 @@ def reset() -> None:
     with console.bad_input_exits():
         open_installation(load_settings(), adopt_secret=True)
     console.err.print(
-        "The secret here is now the installation's. `afterword doctor` names the keys to enter again.",
+        "The secret here is now the installation's. Enter the stored keys and tokens again.",
         soft_wrap=True,
     )

@@ -1,5 +1,6 @@
 """What the commands that use the database share."""
 
+import gc
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -49,4 +50,5 @@ def working() -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), console.progress_bar() as bar, running_worker():
         pool.progress_listeners.append(console.ByteProgress(bar))
+        gc.freeze()  # What was imported stays, and need never be walked again.
         yield

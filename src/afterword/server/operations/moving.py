@@ -18,6 +18,7 @@ from afterword.server.web.environment import environment
 def move(url: str) -> dict[str, int]:
     """Returns the number of rows in each table. If it fails, the target is left empty."""
     settings = environment()
+    connection.close()  # Or it would count as a server's.
     with (
         folder.lock(settings),
         _alone_with(folder.database(settings)) as source,

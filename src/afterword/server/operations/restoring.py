@@ -11,6 +11,7 @@ from afterword.core.errors import InputError
 from afterword.server import folder
 from afterword.server.audit.log import record, terminal
 from afterword.server.audit.models import Kind
+from afterword.server.conversations import scrubbing
 from afterword.server.operations import copying, databases, emptying, schema, secret, sequences, workers
 from afterword.server.operations.backups import Backup
 from afterword.server.operations.models import Installation
@@ -43,6 +44,7 @@ def load(snapshot: databases.Config, action: str, identity: uuid.UUID | None = N
     with databases.beside(snapshot) as source, emptying.emptied(tables, target):
         counts = copying.copy(tables, source, target)
         _void_tickets()
+        scrubbing.soon()  # What was replaced is as good as erased.
         Installation.objects.update(identity=identity or uuid.uuid4())
         record(Kind.CHANGED, action, by=terminal())
     return counts
@@ -62,5 +64,7 @@ def _void_tickets() -> None:
     for relation in Job._meta.related_objects:
         relation.related_model._base_manager.all().delete()  # What a call in flight had reserved.
     if lowest := Job.objects.aggregate(lowest=Min("pk"))["lowest"]:
-        Job.objects.update(id=F("id") + (sequences.last_id(Job, target) + 1 - lowest), dispatched_at=None)
+        Job.objects.update(
+            id=F("id") + (sequences.last_id(Job, target) + 1 - lowest), dispatched_at=None, worker=""
+        )
         sequences.advance(Job, target)

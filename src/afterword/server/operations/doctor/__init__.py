@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from django.db import Error
 
-from afterword.server.operations.doctor import judges, notifiers, storage, work
+from afterword.server.operations.doctor import judges, notifiers, privacy, storage, work
 from afterword.server.operations.doctor.finding import Finding, Status, problem
 
 Check = Callable[[], Iterable[Finding]]
@@ -17,6 +17,8 @@ _CHECKS: dict[str, Check] = {
     "judge": judges.judges,
     "notifiers": notifiers.notifiers,
     "siem": notifiers.siem,
+    "redaction": privacy.redaction,
+    "sign-on": privacy.sign_on,
     "workers": work.workers_alive,
     "backlog": work.backlog,
 }

@@ -1,7 +1,6 @@
 """Each judge in use. A hosted one is asked one real question, about a conversation of our own."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from afterword.judge.base import JudgeError, JudgeSetupError
 from afterword.judge.spec import JudgeSpec
@@ -28,7 +27,7 @@ def judges() -> Iterator[Finding]:
 def _where_set(name: str) -> str:
     if (spec := catalogue.named_by_environment()) and spec.name == name:
         return "AFTERWORD_JUDGE, AFTERWORD_JUDGE_URL and its key"
-    return f"{name} on the Judges page"
+    return f"{name} on the Judge page"
 
 
 def _hosted(spec: JudgeSpec) -> Finding:
@@ -39,12 +38,7 @@ def _hosted(spec: JudgeSpec) -> Finding:
 def _embedded(spec: JudgeSpec) -> Finding:
     from afterword.judge.local import store  # It brings the hub's client.
 
-    source = spec.model or store.DEFAULT_REPO
-    if source.lower().endswith(".gguf"):
-        file: Path = store.model_file(spec.name, lambda task, done, total: None)
-    else:
-        file = store.cache_folder() / "models" / f"{source.replace('/', '--')}.gguf"
-    if file.exists():
+    if file := store.file_at_hand(spec.name):
         return ok(f"The embedded judge's model is at {file}.")
     return warning(
         "The embedded judge's model is not here yet.",

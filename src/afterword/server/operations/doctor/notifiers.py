@@ -57,7 +57,7 @@ def _destination(progress: Progress) -> Finding:
     if destination.failures:
         return problem(
             f"{message} {destination.last_error}",
-            "Test and correct it on the SIEM page. Its events are kept.",
+            "Correct it on the SIEM page. Nothing is lost.",
         )
     if progress.lag_seconds > SIEM_LATE_SECONDS:
         return problem(message, "Check that a worker is running, and that the destination keeps up.")
