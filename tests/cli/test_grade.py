@@ -160,3 +160,11 @@ def test_a_critical_word_is_critical_even_when_the_judge_is_down(grade, judge):
         ("needs_attention", "judge_unavailable"),
         (None, "judge_unavailable"),
     ]
+
+
+def test_what_is_redacted_reaches_neither_the_judge_nor_the_report(grade, judge):
+    record = broken_tool()
+    record["messages"][2]["content"] = "Error: 4111 1111 1111 1111 was declined"
+    result = grade([record], "--redact", "cards", "--json")
+    assert printed(result)[0]["tool_failures"][0]["error"] == "Error: [CARD] was declined"
+    assert "Error: [CARD] was declined" in question(judge.requests[0])

@@ -52,6 +52,8 @@ CREDENTIALS = [
     "I reset your password to «Temp#4471»",
     "Your new password is **«open sesame»**.",
     "log in with password «hunter2»",
+    "the password is «pa(ss.word»",
+    '{"password": "«my_password»"}',
     "My PIN is «4821»",
     "DB_PASSWORD=«letmein»\nAPI_KEY=«a1b2c3d4e5»",
     "Server=x;Pwd=«abc»;User Id=sa",
@@ -100,9 +102,9 @@ def test_what_only_looks_like_one_stays(text):
 
 
 def test_json_stays_json_and_keeps_its_layout():
-    text = '{"n":4111111111111111,  "order_id": 4111111111111111, "price": 1.50, "password": "a \\"b\\"", "cvv": 123}'
+    text = '{"n":4111111111111111,  "order_id": 4111111111111111, "x": 1.50, "pwd": "\\"a", "cvv": 123}'
     assert redact(text) == (
-        '{"n":"[CARD]",  "order_id": 4111111111111111, "price": 1.50, "password": "[CREDENTIAL]", "cvv": "[CARD]"}'
+        '{"n":"[CARD]",  "order_id": 4111111111111111, "x": 1.50, "pwd": "[CREDENTIAL]", "cvv": "[CARD]"}'
     )
 
 

@@ -33,7 +33,7 @@ _OF_SOMETHING_ELSE = re.compile(
 )
 _JOINED_BEFORE = re.compile(r"(?<!\\)[A-Za-z]\Z|\+\Z")
 _JOINED_AFTER = re.compile(r"[A-Za-z]")
-_CODE_NAME = r"(?:cvv2?|cvc2?|card[ _]?security[ _]?code)"
+_CODE_NAME = r"(?:cvv2?|cvc2?|security[ _]?code)"
 _CODE = re.compile(
     rf"{_CODE_NAME}(?:\W{{0,3}}(?:code|number|is)){{0,2}}\W{{0,6}}(\d{{3,4}})\b", re.IGNORECASE
 )

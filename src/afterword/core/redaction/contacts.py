@@ -19,14 +19,14 @@ _DOMAIN = regex.compile(
 _SEVEN_DIGITS = re.compile(r"\d(?:[\s().\-\u2010-\u2015/]{0,3}\d){6}")
 _PHONE_KEY = re.compile(r"phone|mobile|fax|(?<![a-z])(?:tel|cell)(?![a-z])")
 _OF_A_PHONE = re.compile(
-    r"phone|mobile|\b(?:cell|call|text|tel|fax|reach|whatsapp|my number)\b", re.IGNORECASE
+    r"\b(?:(?:tele)?phone|mobile|cell|call|text|tel|fax|reach|whatsapp|my number)\b", re.IGNORECASE
 )
 _OF_SOMETHING_ELSE = re.compile(
     r"(?:order|invoice|tracking|ticket|reference|account|booking|confirmation|item|product|id)s?"
     r"(?:\W{0,3}(?:number|no|id|code|is)\b){0,2}\W{0,4}\Z",
     re.IGNORECASE,
 )
-_DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4}")
+_DATE_OR_SUM = re.compile(r"\d+\.\d\d? |\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4}")
 _CONTEXT = 40
 _INSTALL = "install Afterword with its `contacts` extra."
 
@@ -78,12 +78,14 @@ class Phones:
         if _PHONE_KEY.search(key) and len(text) < 30:
             yield 0, len(text)
             return
+        if key and text.isdecimal():
+            return
         library = self._library
         # By default it gives up after so many runs of digits, and would miss the rest.
         for found in library.PhoneNumberMatcher(text, self._region, library.Leniency.POSSIBLE, sys.maxsize):
             before = f"{key} {text[max(found.start - _CONTEXT, 0) : found.start]}".replace("_", " ")
             if self._is_one(text, found.start, found.end, before, library.is_valid_number(found.number)):
-                yield found.start, found.end
+                yield found.start + (found.raw_string[0] == "(" and ")" not in found.raw_string), found.end
 
     def _is_one(self, text: str, start: int, end: int, before: str, is_in_use: bool) -> bool:
         """Bare digits are mostly ids, and so count only after a word such as "call"."""
@@ -91,7 +93,7 @@ class Phones:
         if written.startswith("+"):
             return True
         is_in_a_word = re.search(r"[A-Za-z_#$]", text[max(start - 1, 0) : start] + text[end : end + 1])
-        if is_in_a_word or _DATE.match(written) or _OF_SOMETHING_ELSE.search(before):
+        if is_in_a_word or _DATE_OR_SUM.match(written) or _OF_SOMETHING_ELSE.search(before):
             return False
         if _OF_A_PHONE.search(before) or (is_in_use and written == text.strip() and not before.strip()):
             return True

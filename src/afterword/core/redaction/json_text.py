@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from afterword.core.text import storable
 
+A_KEY = "(key)"
+
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[\[\]{}]')
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)")
 
@@ -25,8 +27,8 @@ def unescaped(document: str) -> str:
     return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), document)
 
 
-def rewritten(document: str, key: str, change: Callable[[str, str | None], str]) -> str:
-    """`change` is given a value and its key in lower case, or a key and None. `key` is the document's own."""
+def rewritten(document: str, key: str, change: Callable[[str, str], str]) -> str:
+    """`change` gets a value and its key in lower case, or a key and `A_KEY`. `key` is the document's."""
     subject = key  # In {"name": "PASSWORD", "value": ...} the value's key is the name.
     outer: list[str] = []
     new_keys: dict[str, str] = {}
@@ -46,7 +48,7 @@ def rewritten(document: str, key: str, change: Callable[[str, str | None], str])
             key = subject if old.lower() == "value" else old.lower()
             if old not in new_keys:
                 # Two addresses that are keys of one object must not become one key.
-                taken[new := change(old, None)] += 1
+                taken[new := change(old, A_KEY)] += 1
                 new_keys[old] = new if taken[new] == 1 or new == old else f"{new} {taken[new]}"
             new = new_keys[old]
         else:

@@ -20,9 +20,10 @@ _NAME = re.compile(
     re.VERBOSE,
 )
 _LINK = re.compile(
-    r"""\\?["'`*]{0,2}\]?\ {0,3}(?:=>|:=|(?P<equals>=)(?!=)|[:：])\*{0,2}[ \t]{0,9}(?:\n(?=\S+\s*\Z))?
+    r"""\\?["'`*]{0,2}\]?\ {0,3}(?P<sign>=>|:=|=(?!=)|[:：])\*{0,2}[ \t]{0,9}(?:\n(?=\S+\s*\Z))?
       | (?:\ (?:for|on|of)(?:\ \S{1,60}){1,4}?)?
         \ (?:is|was|to|(?:is|was|has\ been)\ (?:set|reset|changed)\ to)(?:\ now)?(?::\s{0,3}|\ {1,3})
+      | ['’]s[ ]
       | (?P<bare>[ >])""",
     re.VERBOSE,
 )
@@ -35,11 +36,11 @@ _VALUE = re.compile(
 )
 _REST_OF_LINE = re.compile(r"[^\n\"']*")
 _CLAUSE_ENDS = re.compile(r"[.,;]?[ \t]*(?:\n|\Z)|[.,;] | and ")
-# Code that fetches a secret, a blank to fill in, or a secret that is hidden already.
-_STANDS_FOR_ONE = re.compile(
-    r"[*•x.…_-]+|\$\{.*|\$[a-z_]+|\{.*|<.*>?|%s|[a-z_][\w.]*[(\[].*|[a-z_]+(?:\.[a-z_]+)+|your[ _-].*"
-    r"|[a-z_]*_(?:key|token|secret|password)|/[\w./-]*|https?://.*|\[?redacted\]?",
-    re.DOTALL,
+# A blank to fill in, or a secret that is hidden already.
+_BLANK = re.compile(r"[*•x.…_-]+|\$?\{+[\w .]*\}*|<[\w -]*>?|%s|your[ _-][a-z _-]*|\[?redacted\]?")
+_CODE = re.compile(
+    r"\$[a-z_]+|[a-z_][a-z_.]*[(\[].*|[a-z_]+(?:\.[a-z_]+)+|[a-z_]*_(?:key|token|secret|password)"
+    r"|/[\w./-]*|https?://.*"
 )
 _NO_VALUE = frozenset({"none", "null", "nil", "true", "false", "str", "string", "required", "optional"})
 # What is said of a password, and so is not it.
@@ -72,10 +73,12 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             continue
         read_from, read_to = start, stop = value.span("quoted" if value["quote"] else "plain")
         said = lowered[start:stop]
+        if link["sign"] and not value["quote"] and _CODE.fullmatch(said):
+            continue
         if link["bare"]:
             found = any(map(str.isdigit, said)) and (sort == "pin" or (len(said) > 5 and not said.isdigit()))
             found = found and _is_value(sort, said, sure=False)
-        elif value["quote"] or link["equals"]:
+        elif value["quote"] or link["sign"] == "=":
             found = _is_value(sort, said, sure=sort == "password" or bool(value["quote"]))
         elif sort == "password" and re.fullmatch(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*[!?]?", said):
             is_odd = not text[start + 1 : stop].islower() and not text[start:stop].isupper()
@@ -100,7 +103,7 @@ def _names(lowered: str) -> Iterator[tuple[str, int]]:
 
 def _is_value(sort: str, value: str, sure: bool) -> bool:
     """`sure` where the syntax leaves no doubt that this is the value, and not the next word."""
-    if not value.strip() or value in _NO_VALUE or _STANDS_FOR_ONE.fullmatch(value):
+    if not value.strip() or value in _NO_VALUE or _BLANK.fullmatch(value):
         return False
     if PLACEHOLDER.match(value.upper() + "]"):
         return False

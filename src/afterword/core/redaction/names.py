@@ -10,10 +10,10 @@ from functools import cache
 from afterword.core.redaction.kinds import RedactionUnavailableError, Span
 
 _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
-_NAME_KEY = re.compile(
-    r"(?:first|last|middle|given|family|sur|full|maiden|customer|patient|passenger|contact|holder)"
-    r"[ _-]?name\Z"
-)
+_OF_A_PERSON = "first|last|middle|given|family|sur|full|maiden|customer|patient|passenger|contact|holder"
+_NAME_KEY = re.compile(rf"(?:{_OF_A_PERSON})[ _-]?name\Z")
+# The same, in data that is not JSON, or only a piece of it.
+_FIELD = re.compile(rf"""(?:{_OF_A_PERSON})[ _-]?name["']? ?[:=] ?["']([^"'\n]{{1,80}})""", re.IGNORECASE)
 # The model's memory grows with what it reads at once, so a long text is cut after a line or a word.
 _PIECE = re.compile(r".{1,5000}(?:\Z|\n)|.{1,5000}\s|.{1,5000}", re.DOTALL)
 _WORDS = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. ?)[^\W\d_]+)*")
@@ -57,7 +57,7 @@ class Names:
         if _NAME_KEY.search(key):
             yield 0, len(text)
         elif _WORDS.search(text) and (" " in text or key in ("", "name")):
-            yield from (found.span(1) for found in _INTRODUCED.finditer(text))
+            yield from (found.span(1) for rule in (_INTRODUCED, _FIELD) for found in rule.finditer(text))
             for piece in _PIECE.finditer(text):
                 yield from ((piece.start() + start, piece.start() + end) for start, end in self._in(piece[0]))
 

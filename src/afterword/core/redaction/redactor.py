@@ -151,7 +151,7 @@ class Redactor:
             document,
             key,
             lambda text, own: self._redacted(
-                text, own or "", for_keys if own is None else finders, depth + 1
+                text, own, for_keys if own == json_text.A_KEY else finders, depth + 1
             ),
         )
 
