@@ -41,7 +41,7 @@ def test_a_change_says_who_what_and_from_where(shop):
     entry = last()
     assert (entry.actor_kind, entry.actor, entry.address) == ("key", "tests", "127.0.0.1")
     assert (entry.kind, entry.action, entry.agent_id) == ("changed", "Changed the rubric", "shop")
-    assert entry.lines == ["Rubric version: number 2 → 3; enabled on → off; criteria changed"]
+    assert entry.lines == ["Rubric version: number 2 → 3; enabled yes → no; criteria changed"]
 
 
 def test_roles_and_keys_are_recorded_and_outlive_whom_they_name(admin):

@@ -85,6 +85,8 @@ def _name(path: str) -> str:
 
 def _text(value: Any) -> str:
     if isinstance(value, bool):
-        return "on" if value else "off"
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else str(value)
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
     return "none" if value in ("", None) else Truncator(storable(text)).chars(MAX_VALUE)

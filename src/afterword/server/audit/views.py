@@ -31,7 +31,7 @@ def _text(label: str, **attributes: Any) -> forms.CharField:
 
 class FilterForm(forms.Form):
     kind = forms.ChoiceField(label="What", choices=[("", "Everything"), *Kind.choices], required=False)
-    actor = _text("Who", placeholder="Email, or a key's name")
+    actor = _text("Who", placeholder="Email or key")
     agent = _text("Agent's id")
     user_id = _text("End user's id")
     conversation_id = _text("Conversation's id")
