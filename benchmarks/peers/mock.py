@@ -8,15 +8,18 @@ import httpx
 import psutil
 
 from benchmarks.peers.processes import running
+from benchmarks.peers.serving import PATIENCE
 from tests.support.http import wait_for
 from tests.support.server import free_port
+
+MODEL = "gpt-4o-mini"  # As the peers name it.
 
 
 class MockJudge:
     def __init__(self, process, client):
         self._process, self._client, self.latency = process, client, 0
         self.url = str(client.base_url.join("/v1"))
-        self.env = {"AFTERWORD_JUDGE": "openai:gpt-4o-mini", "AFTERWORD_JUDGE_URL": self.url}
+        self.env = {"AFTERWORD_JUDGE": f"openai:{MODEL}", "AFTERWORD_JUDGE_URL": self.url}
 
     def reset(self, latency, fail_rate=0):
         """Also sets its counters to zero."""
@@ -59,8 +62,8 @@ def mock_judge(script):
     port = free_port()
     with (
         running([sys.executable, script, port]) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}") as client,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE) as client,
     ):
         judge = MockJudge(process, client)
-        wait_for(judge.is_up)
+        wait_for(judge.is_up, PATIENCE)
         yield judge

@@ -7,6 +7,7 @@ import subprocess
 import time
 
 from benchmarks.peers import environments
+from benchmarks.peers.mock import MODEL
 from benchmarks.peers.processes import cpu_ms, memory_mb
 from benchmarks.peers.serving import AGENT, missing, send, serving, wait_for_the_last
 from tests.support.server import Server
@@ -14,8 +15,8 @@ from tests.support.server import Server
 IDLE_SECONDS = 3  # As long as Phoenix's script waits.
 
 
-def grading(bench, count, latency, fail_rate):
-    with serving(bench) as server:
+def grading(bench, count, latency, fail_rate, provider="openai"):
+    with serving(bench, _through(provider)) as server:
         return grade_on(bench, server, count, latency, fail_rate)
 
 
@@ -27,6 +28,7 @@ def grade_on(bench, server, count, latency, fail_rate=0):
     send(server, AGENT, conversations)
     wait_for_the_last(bench.judge, server, count)
     seconds, cpu, calls = time.perf_counter() - began, cpu_ms(pid) - cpu, bench.judge.stats()
+    memory = memory_mb(pid)
     lost = missing(server.evaluations(AGENT), conversations, bench.rubric)
     assert fail_rate or not lost, f"{lost} of {count} results are missing or incomplete"
     return {
@@ -34,6 +36,7 @@ def grade_on(bench, server, count, latency, fail_rate=0):
         "cpu_ms": cpu / count,
         "calls": calls["calls"] / count,
         "characters": (calls["prompt_chars"] + calls["schema_chars"]) / count,
+        "memory_mb": memory,
         "missing": lost,
         "judge": calls,
     }
@@ -53,13 +56,13 @@ def ingest(bench, count):
     return {"a_second": count / seconds, "cpu_ms": cpu / count}
 
 
-def command_line(bench, count):
+def command_line(bench, count, provider):
     """All the CPU of `afterword grade`, its start included."""
     folder, conversations = bench.scratch(), bench.conversations(count)
     (folder / "rubric.json").write_text(json.dumps(bench.rubric))
     (folder / "conversations.jsonl").write_text("\n".join(map(json.dumps, conversations)))
     command = [*bench.program, "grade", "conversations.jsonl", "--rubric", "rubric.json", "--json"]
-    env = os.environ | bench.judge.env | {"AFTERWORD_HOME": str(folder)}
+    env = os.environ | bench.judge.env | _through(provider) | {"AFTERWORD_HOME": str(folder)}
     bench.judge.reset(latency=0)
     cpu = _cpu_of_ended_children()
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300)
@@ -83,6 +86,11 @@ def footprint(bench):
         finally:
             server.kill()
     return figures
+
+
+def _through(provider):
+    """`openai` at a URL is asked over plain HTTP; `openai-chat` through Pydantic AI and the SDK."""
+    return {"AFTERWORD_JUDGE": f"{provider}:{MODEL}"}
 
 
 def _cpu_of_ended_children():

@@ -1,13 +1,8 @@
-"""Afterword on a PostgreSQL of the benchmark's own, which flushes to disk as a real one does."""
+"""Afterword on a PostgreSQL of the benchmark's own."""
 
-import os
-import shutil
-import subprocess
-import tempfile
 import threading
 import time
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import psycopg
 
@@ -23,7 +18,7 @@ from benchmarks.peers.serving import (
     wait_until,
     warm_up,
 )
-from tests.support.server import free_port
+from tests.support.postgresql import Cluster
 
 FEW_SLOTS = 4
 CONNECTIONS = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
@@ -33,8 +28,8 @@ SIZE = "SELECT pg_database_size(current_database())"
 def workers(bench, processes, rounds):
     """One `serve`, and `worker` for the rest. With so few slots the judge is the limit, and not the cores."""
     with (
-        cluster() as (_, env),
-        serving(bench, env | {"AFTERWORD_JUDGE_CONCURRENCY": str(FEW_SLOTS)}) as server,
+        Cluster() as database,
+        serving(bench, _on(database) | {"AFTERWORD_JUDGE_CONCURRENCY": str(FEW_SLOTS)}) as server,
         ExitStack() as others,
     ):
         log = others.enter_context((server.home / "server.log").open("a"))
@@ -51,11 +46,11 @@ def costs(bench, singly, batched):
     conversations = bench.conversations(total := 2 * SLOTS + singly + batched)
     first, second = conversations[: 2 * SLOTS], conversations[2 * SLOTS :]
     with (
-        cluster() as (database, env),
-        serving(bench, env) as server,
-        _busiest(env) as connections,
+        Cluster() as database,
+        serving(bench, _on(database)) as server,
+        _busiest(database) as connections,
     ):
-        pids, spent = {"afterword": server.process.pid, "postgresql": database}, {}
+        pids, spent = {"afterword": server.process.pid, "postgresql": database.pid}, {}
 
         @contextmanager
         def charged_to(stage, count):
@@ -89,37 +84,17 @@ def costs(bench, singly, batched):
     }
 
 
-@contextmanager
-def cluster():
-    """Gives its process id, and the setting that names it."""
-    on_path = shutil.which("initdb")
-    found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    assert found, "PostgreSQL's initdb is neither on the PATH nor in /usr/lib/postgresql"
-    user, port = "postgres" if os.getuid() == 0 else None, free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        if user:  # It refuses to run as root.
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [found[-1].with_name(program), "-D", "data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--auth=trust", "--encoding=UTF8", "--username=postgres", "--no-sync")
-        run("pg_ctl", "--wait", "--log=log", "-o", f"-p {port} -k {folder} -c max_connections=300", "start")
-        try:
-            pid = int(Path(folder, "data", "postmaster.pid").read_text().split()[0])
-            yield pid, {"AFTERWORD_DATABASE_URL": f"postgresql://postgres@127.0.0.1:{port}/postgres"}
-        finally:
-            run("pg_ctl", "--mode=immediate", "stop")
+def _on(database):
+    return {"AFTERWORD_DATABASE_URL": database.url}
 
 
 @contextmanager
-def _busiest(env):
+def _busiest(database):
     """Gives a list that gains the number of connections twice a second."""
     counts, over = [], threading.Event()
 
     def watch():
-        with psycopg.connect(env["AFTERWORD_DATABASE_URL"], autocommit=True) as connection:
+        with psycopg.connect(database.url, autocommit=True) as connection:
             while not over.wait(0.5):
                 counts.append(connection.execute(CONNECTIONS).fetchone()[0])
 

@@ -8,10 +8,13 @@ FAIL_RATE = 0.2
 # Each is about twenty seconds of work, so that the last calls weigh alike on all.
 SUSTAINED = {"afterword": 20 * SLOTS, "phoenix": 120, "deepeval": 200, "mlflow": 100}
 BURST = 200
+THROUGH_THE_SDK = "The same through Pydantic AI and the provider's SDK"
 
 
-def _sustained(bench, latency=1, fail_rate=0):
-    return bench.take(ours.grading, bench.size(SUSTAINED["afterword"], 2 * SLOTS), latency, fail_rate)
+def _sustained(bench, latency=1, fail_rate=0, provider="openai"):
+    return bench.take(
+        ours.grading, bench.size(SUSTAINED["afterword"], 2 * SLOTS), latency, fail_rate, provider
+    )
 
 
 def _burst(bench, fail_rate=0):
@@ -40,6 +43,10 @@ def cpu(bench):
     we, they = _all(bench, "cpu_ms")
     what = "CPU ms a conversation, ingest to stored grade; ratio to MLflow"
     yield Line(what, we, they, we / they["mlflow"], ratio_target=("at most", 0.1))
+    sdk = _sustained(bench, provider="openai-chat")
+    yield Line(THROUGH_THE_SDK, sdk["cpu_ms"], they, sdk["cpu_ms"] / they["mlflow"])
+    yield Line("Memory after grading, MB", _sustained(bench)["memory_mb"])
+    yield Line(THROUGH_THE_SDK, sdk["memory_mb"])
 
 
 def instant(bench):
@@ -99,10 +106,12 @@ def grade(bench):
         count = bench.size(1_000, 200)
         return (take(count)["total_cpu_ms"] - take(1)["total_cpu_ms"]) / (count - 1)
 
-    we = each(lambda count: bench.take(ours.command_line, count))
+    we = each(lambda count: bench.take(ours.command_line, count, "openai"))
     they = each(lambda count: bench.take_of_peer(theirs.peer, "phoenix", "single", count, 0, 0))
     what = "`afterword grade`: CPU ms a conversation, Phoenix with one custom call"
     yield Line(what, we, {"phoenix": they}, we / they, ratio_target=("at most", 1))
+    we = each(lambda count: bench.take(ours.command_line, count, "openai-chat"))
+    yield Line(THROUGH_THE_SDK, we, {"phoenix": they}, we / they)
 
 
 def footprint(bench):
