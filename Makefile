@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
 
-.PHONY: demo test lint format migrations release-fixture lock
+.PHONY: demo test crash-test lint format migrations release-fixture lock
 
 demo: .venv/.product
 	@$(BIN)/afterword demo $(OPTIONS)
@@ -12,6 +12,11 @@ demo: .venv/.product
 test: .venv/.development .venv/.browser
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n 2 --dist loadscope $(OPTIONS)
+
+crash-test: crash-test-sqlite crash-test-postgresql
+
+crash-test-%: .venv/.development
+	$(BIN)/python -m tests.faults $* $(OPTIONS)
 
 lint: .venv/.development
 	$(BIN)/ruff check .

@@ -45,6 +45,7 @@ with ExitStack() as stack:
         time.sleep(random.uniform(0, 1))
         say(fault.__name__)
         fault(it, random, options.outage)
+        it.restart_what_ended()
     sender.enough.set()
     sender.join(300)
     assert not sender.is_alive()

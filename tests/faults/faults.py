@@ -7,6 +7,11 @@ from contextlib import suppress
 
 import psutil
 
+_HOLDING_LOCKS = """
+    SELECT 1 FROM pg_stat_activity
+    WHERE backend_xid IS NOT NULL AND wait_event = 'ClientRead' AND query LIKE '%evaluations_%'
+"""
+
 
 def kill_the_server(it, random, seconds):
     it.server.kill()
@@ -24,8 +29,14 @@ def stop_a_worker(it, random, seconds):
 
 
 def freeze_a_worker_for_good(it, random, seconds):
-    """Its connections stay open, as when a machine is cut off."""
-    _some_worker(it, random).send_signal(signal.SIGSTOP)
+    """Its connections stay open, as when a machine is cut off. If it can be, it is caught holding locks."""
+    worker = _some_worker(it, random)
+    for _ in range(200):
+        worker.send_signal(signal.SIGCONT)
+        time.sleep(random.uniform(0, 0.02))
+        worker.send_signal(signal.SIGSTOP)
+        if it.server.sql(_HOLDING_LOCKS):
+            break
     it.add_worker()
 
 

@@ -59,6 +59,12 @@ class Installation:
             self.workers.append(subprocess.Popen(command, env=self.server.env, stdout=log, stderr=log))
         self._all.append(self.workers[-1])
 
+    def restart_what_ended(self):
+        """As a supervisor would. A worker does not start while its database is away."""
+        for worker in [worker for worker in self.workers if worker.poll() is not None]:
+            self.workers.remove(worker)
+            self.add_worker()
+
     def stop(self):
         self.server.kill()
         self._end_workers()

@@ -136,7 +136,7 @@ def postgresql_database(url: str) -> dict[str, Any]:
     if not database["NAME"]:
         raise InputError.at("AFTERWORD_DATABASE_URL", "should end with the database's name, as in /afterword")
     options: Any = database.get("OPTIONS", {})
-    return database | {"OPTIONS": {"application_name": "afterword", "connect_timeout": 10, **options}}
+    return database | {"OPTIONS": {"connect_timeout": 10, **options}}
 
 
 def sqlite_database(path: Path, pragmas: str) -> dict[str, Any]:

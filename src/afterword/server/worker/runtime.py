@@ -4,7 +4,6 @@ import logging
 import sqlite3
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple
@@ -14,7 +13,7 @@ from dbos import DBOS
 from django.db import connection
 
 from afterword.server.web.environment import environment
-from afterword.server.worker import jobs, upkeep
+from afterword.server.worker import jobs, sessions, upkeep
 from afterword.server.worker.jobs import Queue
 from afterword.server.worker.models import Worker
 from afterword.server.worker.together import in_hand
@@ -30,7 +29,7 @@ DBOS_QUEUE = "jobs"
 
 class _Runtime:
     def __init__(self) -> None:
-        self.id = uuid.uuid4().hex
+        self.id = sessions.WORKER_ID
         calls = environment().judge_concurrency
         # A hosted judge's next runs are made ready while it answers, and wait at its gate.
         ready = calls // 2

@@ -6,7 +6,7 @@ from dbos import DBOS
 from django.db import transaction
 from django.utils import timezone
 
-from afterword.server.worker import jobs
+from afterword.server.worker import jobs, sessions
 from afterword.server.worker.models import Job, Worker
 from afterword.server.worker.together import in_hand
 
@@ -36,8 +36,10 @@ def beat(worker_id: str) -> None:
     on_time = Worker.objects.filter(id=worker_id, seen_at__gt=now - SILENT_AFTER / 2).exists()
     Worker(worker_id, seen_at=now, activity=_activity).save()
     # Whatever held this beat up, such as a busy database, may have held up the others too.
-    if on_time:
-        Worker.objects.filter(seen_at__lt=now - SILENT_AFTER).delete()
+    silent = Worker.objects.filter(seen_at__lt=now - SILENT_AFTER)
+    if on_time and (dead := list(silent.values_list("id", flat=True))):
+        sessions.end_those_of(dead)
+        silent.filter(id__in=dead).delete()
 
 
 def take_back_lost_jobs(worker_id: str) -> None:
@@ -45,8 +47,15 @@ def take_back_lost_jobs(worker_id: str) -> None:
     running = in_hand.copy()
     others = Worker.objects.exclude(id=worker_id).values("id")
     overdue = Job.objects.filter(queue__in=list(jobs.Queue), dispatched_at__lt=timezone.now() - ENQUEUE_GRACE)
-    for ticket in {jobs.Ticket.of(job) for job in overdue.exclude(worker__in=others)} - running:
-        jobs.postpone(ticket, 0)
+    unattended = overdue.exclude(worker__in=others)
+    if lost := {jobs.Ticket.of(job) for job in unattended} - running:
+        with transaction.atomic():
+            # Waiting for a lock would stop the heart that is to free it.
+            free = unattended.filter(pk__in=[ticket.job for ticket in lost]).select_for_update(
+                skip_locked=True
+            )
+            for ticket in lost.intersection(map(jobs.Ticket.of, free)):
+                jobs.postpone(ticket, 0)
 
 
 def prune_workflows() -> None:
