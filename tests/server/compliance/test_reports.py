@@ -224,6 +224,7 @@ def test_a_report_that_was_interrupted_starts_over_and_counts_nothing_twice(clin
     report = clinic.read(id)
     assert [v["details"]["interaction_id"] for v in report["violations"]] == [f"c-{n}" for n in range(5)]
     assert (totals(report), report["problem"]) == ({"open": 5}, None)
+    assert "Not resolved: entries 1, 2, 3, 4, 5 in" in clinic.file(id)
 
 
 def test_a_report_can_be_deleted_before_or_after_it_is_made(clinic):
@@ -263,6 +264,22 @@ def test_an_order_that_makes_no_sense_is_refused_at_its_place(clinic):
     ]:
         assert [p["place"] for p in clinic.ask(**order).json()["error"]["details"]["problems"]] == list(order)
     assert clinic.ask().json()["report"]["agents"] == ["shop"]
+
+
+def test_the_pages_lead_from_no_criteria_to_a_report(shop, admin, work):
+    assert "No rubric bears on a framework yet" in admin.get("/compliance/reports/new", follow=True).text
+    shop.configure(criteria=CRITERIA)
+    order = {"framework": "GDPR", "first_day": "2026-06-30", "last_day": "2026-06-01"}
+    assert "Last day: should not be before" in admin.post("/compliance/reports/new", order).text
+    order["last_day"] = "2026-06-30"
+    assert "Being made" in admin.post("/compliance/reports/new", order, follow=True).text
+    work()
+    address = f"/compliance/reports/{Report.objects.get().pk}"
+    assert "No conversation was evaluated." in admin.get(address).getvalue().decode()
+    assert (
+        "reports are off" in admin.post("/compliance/reports/monthly", {"monthly": "off"}, follow=True).text
+    )
+    assert "No report has been made yet." in admin.post(f"{address}/delete", follow=True).text
 
 
 def test_a_share_is_never_rounded_to_all_or_nothing():

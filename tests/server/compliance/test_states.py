@@ -5,6 +5,7 @@ import pytest
 from afterword.server.accounts.models import Role
 from afterword.server.compliance.models import Change, Handling
 from afterword.server.conversations.models import Conversation
+from afterword.server.evaluations.models import Standing
 from afterword.server.onboarding.made_up import add_history
 from tests.support import results
 from tests.support.compliance import KEPT, LEAK, WORDY
@@ -45,7 +46,8 @@ def test_a_critical_result_is_open_until_someone_acts_and_keeps_its_history(clin
 
 def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed(clinic, admin):
     results.store(*(results.evaluated(f"old-{n}", failed=["Private"]) for n in range(3)))
-    add_history(share=0.05)
+    add_history(share=0.02)
+    assert Standing.objects.filter(grade="needs_attention").count() > 3
     first = clinic.api.get("/agents/shop/critical-results", state="open", page_size=2).json()
     rest = clinic.criticals(state="open", cursor=first["next_cursor"])
     assert names(first["critical_results"] + rest) == ["old-2", "old-1", "old-0"]
@@ -95,6 +97,15 @@ def test_only_a_new_tool_failure_reopens(clinic):
     twice["messages"] *= 2
     clinic.graded(twice)
     assert steps(clinic.critical())[-1] == ("open", "Afterword", "There is a new tool failure.")
+
+
+def test_a_failed_tool_hides_no_other_cause_from_whoever_resolves_it(clinic, admin):
+    both = broken_tool()
+    both["messages"][-1]["content"] = LEAK
+    clinic.graded(both)
+    causes = "A tool failed: find_order. A Critical criterion failed: Private"
+    assert clinic.critical()["cause"] == causes
+    assert causes in admin.get("/compliance/critical").text
 
 
 def test_a_label_that_adds_a_cause_reopens_and_nobody_resolves_it_unseen(clinic):

@@ -40,7 +40,7 @@ class CriticalResult(BaseModel):
         return cls(
             interaction_id=standing.conversation.external_id,
             evaluation_id=str(run.public_id),
-            cause=result.cause,
+            cause=states.in_words(result),
             state=states.state_of(standing.conversation),
             version=states.version_of(standing),
             history=[Step.of(change) for change in standing.conversation.state_changes.all()],

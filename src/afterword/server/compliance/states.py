@@ -56,6 +56,16 @@ def cause_of(criterion_id: str) -> str:
     return f"criterion {criterion_id}"
 
 
+def in_words(result: Result) -> str:
+    """Every cause. `Result.cause` names only the deciding step, and a failed tool comes first."""
+    names = ", ".join(criterion.name for criterion in result.failed(Priority.CRITICAL))
+    return (
+        f"{result.cause}. A Critical criterion failed: {names}"
+        if names and result.tool_failures
+        else result.cause
+    )
+
+
 def current_causes(standing: Standing) -> Causes:
     """Empty unless it has a Critical result that someone can act on."""
     if standing.grade != Grade.CRITICAL or standing.judge == MADE_UP:

@@ -41,6 +41,7 @@ def figures_of(tally: Tally, as_of: datetime) -> Figures:
         agents_left_out=list(others.values_list("name", flat=True)),
         clauses=_clauses(tally, versions),
         totals=Totals(**tally.totals),
+        unresolved_entries=tally.unresolved,
         judges=judges_in(tally),
         rubric_versions=[
             Version(

@@ -1,12 +1,11 @@
 """Making a report in short transactions, with nothing to see until the last. A retry starts over."""
 
 import asyncio
-from collections.abc import Callable, Mapping
 
 from django.db import transaction
 from django.utils import timezone
 
-from afterword.core.redaction import RedactionUnavailableError
+from afterword.core.redaction import RedactionUnavailableError, Redactor
 from afterword.core.verdict import Evidence
 from afterword.server.compliance.models import Entry, Excerpt, Report
 from afterword.server.compliance.reports.figures import figures_of
@@ -52,10 +51,11 @@ def _start(ticket: Ticket) -> Report | None:
     return Report.objects.get(pk=ticket.target)
 
 
-def _redact(found: Found, redactors: Mapping[str, Callable[[str], str]]) -> None:
+def _redact(found: Found, redactors: dict[str, Redactor]) -> None:
     for _, violation in found:
         redact, details = redactors[violation.agent_id], violation.details
         assert details
+        details.interaction_id = redact.identifier(details.interaction_id)
         details.rationale, details.label_note = redact(details.rationale), redact(details.label_note)
         details.evidence = [Evidence(message=e.message, quote=redact(e.quote)) for e in details.evidence]
         for step in details.history:

@@ -154,6 +154,7 @@ class Figures(BaseModel):
     agents_left_out: list[str]
     clauses: list[ClauseResults]
     totals: Totals
+    unresolved_entries: list[int]  # The numbers of the violations that are open or acknowledged.
     judges: list[Judge]
     rubric_versions: list[Version]
     criteria: list[Rule]
@@ -190,6 +191,7 @@ class Violation(BaseModel):
 
     number: int = 0
     agent_id: str
+    agent_version: str
     day: date
     criterion_id: str
     criterion: str

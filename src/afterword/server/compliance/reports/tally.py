@@ -7,7 +7,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from afterword.core.verdict import Outcome
-from afterword.server.compliance.models import Change
+from afterword.server.compliance.models import Change, State
 from afterword.server.compliance.reports.reading import answers_in, gap_in
 from afterword.server.compliance.reports.scope import Scope
 from afterword.server.compliance.reports.shapes import Answer, Status, Violation
@@ -25,7 +25,8 @@ _OF_A_RUN = (
     "model_name",
 )
 _STANDINGS = Standing.objects.select_related("conversation", "current").only(
-    *("agent", "at", "state", "reason", "corrected", "conversation__external_id", "conversation__revision"),
+    *("agent", "at", "state", "reason", "version", "corrected"),
+    *("conversation__external_id", "conversation__revision"),
     *(f"current__{column}" for column in _OF_A_RUN),
 )
 _WORST_FIRST = list(Answer)
@@ -39,6 +40,7 @@ class Tally:
         self.graders = Counter[tuple[int, str]]()  # Of the evaluated, by rubric version and judge.
         self.recheckers: dict[str, set[str]] = defaultdict(set)  # By judge.
         self.totals = Counter[str]()  # By the fields of `Totals`.
+        self.unresolved: list[int] = []
 
     def read(self, ids: Sequence[int]) -> list[tuple[int, Violation]]:
         """Returns their violations, numbered, each with its conversation's key."""
@@ -51,11 +53,16 @@ class Tally:
             pk, answers = standing.pk, self._count(standing)
             if Answer.FAILED in answers.values() or standing.corrected or earlier[pk]:
                 for violation in violations_in(self.scope, standing, answers, earlier[pk], changes[pk]):
-                    stands = violation.status is Status.STANDS
-                    self.totals[(violation.state or "warning") if stands else violation.status] += 1
-                    violation.number = self.totals.total()
+                    self._enter(violation)
                     found.append((pk, violation))
         return found
+
+    def _enter(self, violation: Violation) -> None:
+        stands = violation.status is Status.STANDS
+        self.totals[(violation.state or "warning") if stands else violation.status] += 1
+        violation.number = self.totals.total()
+        if violation.state in (State.OPEN, State.ACKNOWLEDGED):
+            self.unresolved.append(violation.number)
 
     def _count(self, standing: Standing) -> dict[str, Answer]:
         run = standing.current

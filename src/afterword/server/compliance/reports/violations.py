@@ -59,6 +59,7 @@ def _violation(
     by_person = review and review.judged is not Outcome.FAILURE
     return Violation(
         agent_id=standing.agent_id,
+        agent_version=standing.version,
         day=timezone.localdate(standing.at, scope.zone),
         criterion_id=found.id,
         criterion=found.name,

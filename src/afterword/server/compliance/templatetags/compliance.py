@@ -11,6 +11,7 @@ from afterword.server.compliance.models import MAX_NOTE
 from afterword.server.evaluations.models import Standing
 
 register = template.Library()
+register.filter("causes", states.in_words)
 
 
 @register.inclusion_tag("compliance/follow_up.html", takes_context=True)

@@ -32,9 +32,7 @@ def critical_results(request: HttpRequest) -> HttpResponse:
         "state": state,
         "counts": [(each, states.critical_results(each, agent_id).count()) for each in State],
         "page": page,
-        "rows": [
-            (row, states.version_of(row), row.conversation.state_changes.all()[::-1][:1]) for row in rows
-        ],
+        "rows": [(row, states.version_of(row)) for row in rows],
         "ticked": numbers(request.POST, "id"),
         "agents": Agent.objects.filter(madeup=None),
         "max_note": MAX_NOTE,

@@ -41,11 +41,10 @@ def new_report(request: HttpRequest) -> HttpResponse:
     if not (known := frameworks()):
         return redirect("compliance_reports")
     today, zone = timezone.localdate(), timezone.get_current_timezone_name()
-    last = today.replace(day=1) - DAY
     given = {
         "framework": request.POST.get("framework", ""),
-        "first_day": request.POST.get("first_day", str(last.replace(day=1))),
-        "last_day": request.POST.get("last_day", str(last)),
+        "first_day": request.POST.get("first_day", str(today - 29 * DAY)),
+        "last_day": request.POST.get("last_day", str(today)),
         "agents": request.POST.getlist("agents"),
         "time_zone": zone,
     }
