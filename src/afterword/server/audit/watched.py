@@ -38,7 +38,7 @@ WATCHED = [
         ["issuer", "client_id", "domains", "role", "passwords_off"],
         ["encrypted_secret"],
     ),
-    Watched("gallery.Catalogue", {"catalogues", "change_catalogue"}, "name", ["shown_source"]),
+    Watched("gallery.Catalogue", {"catalogues", "change_catalogue"}, "name", ["source"]),
     Watched("gallery.SharedTemplate", {"publish_template"}, "key", ["data.version"], noun="Template"),
     Watched("web.Site", {"alerts"}, named=["chosen_address"]),
     Watched("usage.Budget", {"usage"}, shown=["monthly_limit"]),
