@@ -86,7 +86,7 @@ def test_a_private_git_hosts_raw_index_is_fetched_in_a_job_and_its_token_never_s
         assert read() == ({"acme.my-returns": 1}, "gone.yaml: could not be fetched (HTTP 404)")
     assert host.requests[1].path.endswith("?token=s3cret")
     assert all(request.headers["Authorization"] for request in host.requests)
-    assert "s3cret" not in admin.get("/templates/catalogues").text
+    assert "s3cret" not in admin.get("/templates/catalogues").text + str(Catalogue.objects.values().get())
 
 
 def test_the_address_of_one_template_is_a_catalogue_that_outlasts_its_host(read):

@@ -1,15 +1,25 @@
 """When a catalogue is read, and what is kept of it."""
 
+import httpx
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from afterword.server.gallery.models import Catalogue
 from afterword.server.gallery.reading import Reading
+from afterword.server.gallery.sources import without_secrets
+from afterword.server.web.secrets import encrypt
 from afterword.server.worker import jobs
 
 JOB = "read_catalogue"
 MAX_CATALOGUES = 20
+
+
+@transaction.atomic
+def add_catalogue(name: str, source: str | httpx.URL) -> None:
+    shown, address = (source, "") if isinstance(source, str) else (without_secrets(source), str(source))
+    added = Catalogue.objects.create(name=name, source=shown, encrypted_address=encrypt(address), is_due=True)
+    jobs.schedule(JOB, [added.pk])
 
 
 @transaction.atomic

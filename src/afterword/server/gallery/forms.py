@@ -36,12 +36,12 @@ class CatalogueForm(forms.Form):
             raise forms.ValidationError("This name is taken.")
         return name
 
-    def clean_source(self) -> str:
+    def clean_source(self) -> str | httpx.URL:
         source: str = self.cleaned_data["source"]
         if Path(source).is_absolute():
             return source
         try:
-            return str(httpx.URL(address_field("").clean(source)))
+            return httpx.URL(address_field("").clean(source))
         except (forms.ValidationError, httpx.InvalidURL, UnicodeError):
             raise forms.ValidationError("Enter an http:// or https:// address, or a full path.") from None
 

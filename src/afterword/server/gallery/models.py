@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 from django.db import models
 
 from afterword.server.agents.models import Agent
@@ -9,24 +7,11 @@ class Catalogue(models.Model):
     """A folder on the server, or an address, from which templates are read."""
 
     name = models.CharField(max_length=30, unique=True)  # Starts the id of each of its templates.
-    source = models.TextField()
+    source = models.TextField()  # The folder, or the address as it may be shown.
+    encrypted_address = models.TextField(blank=True)
     is_due = models.BooleanField(default=False)
     read_at = models.DateTimeField(null=True)
     problems = models.JSONField(default=list)
-
-    @property
-    def is_remote(self) -> bool:
-        return self.source.lower().startswith(("http://", "https://"))
-
-    @property
-    def shown_source(self) -> str:
-        return without_secrets(self.source) if self.is_remote else self.source
-
-
-def without_secrets(address: str) -> str:
-    """A private repository's token is in the login or the query."""
-    parts = urlsplit(address)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 class SharedTemplate(models.Model):

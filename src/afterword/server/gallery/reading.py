@@ -11,6 +11,7 @@ from afterword.core.text import shorten, storable
 from afterword.formats.template import Index, read_catalogue_file
 from afterword.server.gallery.models import Catalogue
 from afterword.server.gallery.sources import Folder, Remote
+from afterword.server.web.secrets import UnreadableSecretError, decrypt
 
 MAX_CATALOGUE_BYTES = 5_000_000
 CATALOGUE_SECONDS = 120
@@ -32,13 +33,15 @@ async def read_catalogue(catalogue: Catalogue) -> Reading:
     reading = Reading()
     try:
         async with asyncio.timeout(CATALOGUE_SECONDS):
-            if catalogue.is_remote:
+            if address := decrypt(catalogue.encrypted_address):
                 async with httpx.AsyncClient(timeout=None) as client:  # Each file has a deadline instead.
-                    await _read_all(Remote(catalogue.source, client), reading)
+                    await _read_all(Remote(address, client), reading)
             else:
                 await _read_all(Folder(catalogue.source), reading)
     except TimeoutError:
         reading.problems.append(f"Reading stopped at the limit of {CATALOGUE_SECONDS} seconds.")
+    except UnreadableSecretError:
+        reading.problems.append("The server's secret changed. Remove this catalogue, and add it again.")
     except InputError as error:
         reading.note(error)
     return reading

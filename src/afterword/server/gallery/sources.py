@@ -11,11 +11,15 @@ from afterword.core.errors import InputError, parse
 from afterword.core.text import storable
 from afterword.formats.rubric import MAX_RUBRIC_BYTES
 from afterword.formats.template import MAX_TEMPLATES, Index
-from afterword.server.gallery.models import without_secrets
 
 INDEX = "catalogue.yaml"
 FILE_SECONDS = 15
 MAX_REDIRECTS = 3
+
+
+def without_secrets(url: httpx.URL) -> str:
+    """A private repository's token is in the login or the query."""
+    return str(url.copy_with(userinfo=b"", query=None, fragment=None))
 
 
 class Folder:
@@ -82,7 +86,7 @@ class Remote:
                 last, url = url, response.next_request.url
             # Git hosts send raw files on to another host. Plain HTTP could be a service of this network.
             if url.scheme != "https" and (url.scheme, url.netloc) != (last.scheme, last.netloc):
-                raise InputError.at(name, f"redirects to {without_secrets(str(url))}, which is not HTTPS")
+                raise InputError.at(name, f"redirects to {without_secrets(url)}, which is not HTTPS")
         raise InputError.at(name, "redirects too often")
 
 

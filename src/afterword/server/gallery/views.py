@@ -2,7 +2,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,7 +15,7 @@ from afterword.server.accounts.models import Role
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import find_agent
 from afterword.server.gallery import importing, publishing
-from afterword.server.gallery.catalogues import read_soon
+from afterword.server.gallery.catalogues import add_catalogue, read_soon
 from afterword.server.gallery.examples import with_examples
 from afterword.server.gallery.forms import CatalogueForm, PublishForm
 from afterword.server.gallery.listing import TEAM, Listed, find_template, list_templates
@@ -112,8 +111,7 @@ def withdraw(request: HttpRequest, template_id: str) -> HttpResponse:
 
 def catalogues(request: HttpRequest) -> HttpResponse:
     if (form := CatalogueForm(posted(request))).is_valid():
-        with transaction.atomic():
-            read_soon(Catalogue.objects.filter(pk=Catalogue.objects.create(**form.cleaned_data).pk))
+        add_catalogue(**form.cleaned_data)
         return redirect("catalogues")
     rows = list(Catalogue.objects.order_by("name"))
     context = {"form": form, "catalogues": rows, "is_reading": any(row.is_due for row in rows)}

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=30, unique=True)),
                 ("source", models.TextField()),
+                ("encrypted_address", models.TextField(blank=True)),
                 ("is_due", models.BooleanField(default=False)),
                 ("read_at", models.DateTimeField(null=True)),
                 ("problems", models.JSONField(default=list)),
