@@ -136,11 +136,11 @@ def test_a_poll_is_answered_only_when_something_changed(admin, shop):
 @pytest.mark.parametrize(
     ("path", "most"),
     [
-        ("/", 24),
-        ("/chats", 18),
-        ("/?search=order&tag=refund&where=Order:min:1&sort=-Order", 36),
-        ("/data", 12),
-        ("/api/v1/agents/shop/evaluations", 7),
+        ("/", 25),
+        ("/chats", 19),
+        ("/?search=order&tag=refund&where=Order:min:1&sort=-Order", 37),
+        ("/data", 13),
+        ("/api/v1/agents/shop/evaluations", 8),
         ("/api/v1/agents/shop/evaluations/metrics", 6),
     ],
 )
@@ -153,6 +153,7 @@ def test_more_rows_take_no_more_queries(admin, shop, path, most):
             assert (shop.api.client if "api" in path else admin).get(path).status_code == 200
         return len(captured)
 
+    queries(1)  # The first view also makes an entry in the audit log.
     assert queries(10) <= queries(2) <= most
 
 
