@@ -1,5 +1,6 @@
 """Afterword alone, while much is waiting or the provider pushes back."""
 
+import math
 import random
 import statistics
 import threading
@@ -75,7 +76,9 @@ def flood(bench, count):
         alone = seconds("alone")
         # In requests of the same size, since a large one is less urgent anyway.
         send(server, AGENT, bench.conversations(count), batch=len(few))
-        return {"alone_s": alone, "flooded_s": seconds("behind"), "left": count - graded(server, AGENT)}
+        waiting = count - bench.judge.stats()["calls"]
+        assert waiting > count / 3, "the flood was graded nearly as fast as it was sent"
+        return {"alone_s": alone, "flooded_s": seconds("behind"), "waiting": waiting}
 
 
 class LimitedJudge(ScriptedJudge):
@@ -115,10 +118,10 @@ def rate_limit(bench, limit, seconds):
 
         failed = server.evaluations(AGENT, status="failed")
         wait_until(lambda: judge.in_flight >= 0.75 * SLOTS or ended(), every=0.01)
-        recovery, judge.seconds = float("inf") if ended() else time.monotonic() - lifted, 0
+        recovery, judge.seconds = math.inf if ended() else time.monotonic() - lifted, 0
         wait_until(lambda: graded(server, AGENT) + len(failed) >= len(conversations), every=0.5)
         return {
-            "refused_percent": 100 * calls.count(False) / max(len(calls), 1),
+            "refused_percent": 100 * calls.count(False) / len(calls) if calls else math.nan,
             "used_percent": 100 * sum(calls) * JUDGE_SECONDS / (seconds * limit),
             "recovery_s": recovery,
             "missing": missing(server.evaluations(AGENT), conversations, bench.rubric),

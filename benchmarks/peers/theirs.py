@@ -73,4 +73,6 @@ def _with_workload(bench, count):
 
 
 def _inside(folder, log):
-    return {"cwd": folder, "env": os.environ | {"TMPDIR": str(folder)}, "stdout": log, "stderr": log}
+    """A script then writes nothing beside itself, and leaves nothing behind if it is killed."""
+    env = os.environ | {"TMPDIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    return {"cwd": folder, "env": env, "stdout": log, "stderr": log}
