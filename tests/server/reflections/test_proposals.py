@@ -129,6 +129,7 @@ def test_a_proposal_that_users_dictated_is_only_text_and_is_flagged(kettles, adm
 @pytest.mark.parametrize("how", ["erased", "incognito", "redacted"])
 def test_a_conversation_takes_its_quotes_with_it(kettles, target, how):
     kettles.talk("haggle", 3, HAGGLING)
+    kettles.reflect()
     kettles.talk("private", 1, f"{HAGGLING} I am Ann Lee.")
     kettles.reflect()
     kettles.act(kettles.proposal(), "verify")

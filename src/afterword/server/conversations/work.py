@@ -10,8 +10,8 @@ from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
 
 PAUSE_SECONDS = 0.05  # Between steps, for the writers of other processes.
-TRIES = 5
-TRY_AGAIN_SECONDS = 10
+PAUSES_FOR_A_READER = (0.1, 0.3, *[1] * 30)  # Then the scrub is put off, and starts over.
+MAX_BACKOFF_SECONDS = 30
 
 _Result = TypeVar("_Result")
 
@@ -22,7 +22,7 @@ async def scrub_files(ticket: Ticket) -> None:
         return
     path = scrubbing.database_file()
     try:
-        await _patiently(partial(wiping.empty_the_log, path))  # While a reader stays, the rest is in vain.
+        await asyncio.to_thread(wiping.empty_the_log, path)  # While a reader stays, the rest is in vain.
         more = await in_database(merging.begin)
         while more:
             await asyncio.sleep(PAUSE_SECONDS)
@@ -34,14 +34,15 @@ async def scrub_files(ticket: Ticket) -> None:
         # Pages that were written meanwhile may have taken a gap along.
         await _patiently(partial(wiping.empty_the_log, path))
     except wiping.InUseError:
-        await in_database(jobs.postpone, ticket, TRY_AGAIN_SECONDS)
+        await in_database(jobs.postpone, ticket, min(ticket.attempt, MAX_BACKOFF_SECONDS))
     else:
         await in_database(scrubbing.finish, ticket, *begun)
 
 
 async def _patiently(step: Callable[[], _Result]) -> _Result:
-    for attempt in range(TRIES - 1):
-        await asyncio.sleep(PAUSE_SECONDS * 3**attempt)
+    await asyncio.sleep(PAUSE_SECONDS)
+    for pause in PAUSES_FOR_A_READER:
         with suppress(wiping.InUseError):
             return await asyncio.to_thread(step)
+        await asyncio.sleep(pause)
     return await asyncio.to_thread(step)
