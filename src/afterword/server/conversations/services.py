@@ -126,8 +126,6 @@ def _drop_messages(rows: list[Conversation]) -> None:
     if rows:
         Chunk.objects.filter(conversation__in=rows).delete()
         search.remove(row.pk for row in rows)
-        if any(row.incognito for row in rows):
-            scrubbing.soon()
 
 
 def _check_limits(external_id: str, count: int, size: int) -> None:
@@ -169,6 +167,8 @@ def _replace(row: Conversation, new: core.Conversation, size: int) -> None:
 
 
 def _make_incognito(row: Conversation) -> None:
+    if row.pk and not row.incognito:
+        scrubbing.soon()
     row.incognito, row.never_evaluated = True, ErrorCode.INCOGNITO
     row.user_id, row.metadata, row.preview = "", {}, ""
 
