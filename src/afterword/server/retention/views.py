@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from afterword.server.accounts.access import person, requires
@@ -62,7 +63,7 @@ def privacy(request: HttpRequest, agent_id: str) -> HttpResponse:
         return _page(request, agent, period_form=form, expiring=loss, choice=choice, days=policy.days)
     erasures.set_policy(policy, str(person(request)))
     messages.success(request, "The retention period is saved.")
-    return redirect("privacy", agent.id)
+    return redirect(reverse("privacy", args=[agent.id], fragment="main"))  # Up to the message.
 
 
 @require_POST
