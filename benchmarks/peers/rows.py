@@ -23,8 +23,12 @@ def _burst(bench, fail_rate=0):
     return bench.take(ours.grading, *job), bench.take_of_peer(theirs.peer, "phoenix", "single", *job)
 
 
+def _tuned_size(bench, name):
+    return bench.size(SUSTAINED[name], 3)
+
+
 def _tuned(bench, name, fail_rate=0):
-    return bench.take_of_peer(theirs.peer, name, "tuned", bench.size(SUSTAINED[name], 3), 1, fail_rate)
+    return bench.take_of_peer(theirs.peer, name, "tuned", _tuned_size(bench, name), 1, fail_rate)
 
 
 def _all(bench, key):
@@ -39,8 +43,14 @@ def throughput(bench):
     yield Line("The same for one burst, Phoenix with one custom call", we, {"phoenix": they}, we / they)
 
 
+def _warm_cpu(bench, name):
+    """A peer's first call imports more, so a run of one is taken off, as Afterword's warm-up is."""
+    first = bench.take_of_peer(theirs.peer, name, "tuned", 1, 1, 0)["total_cpu_ms"]
+    return (_tuned(bench, name)["total_cpu_ms"] - first) / (_tuned_size(bench, name) - 1)
+
+
 def cpu(bench):
-    we, they = _all(bench, "cpu_ms")
+    we, they = _sustained(bench)["cpu_ms"], {name: _warm_cpu(bench, name) for name in PEERS}
     what = "CPU ms a conversation, ingest to stored grade; ratio to MLflow"
     yield Line(what, we, they, we / they["mlflow"], ratio_target=("at most", 0.1))
     sdk = _sustained(bench, provider="openai-chat")
