@@ -31,6 +31,7 @@ CARDS = [
     r"number:\n«4111111111111111»",
     "Visa«4111111111111111»",
     f"Use this for the order: «{CARD}»",
+    "The agent said: «4111111111111111»",
     "The CVV is «123».",
 ]
 CREDENTIALS = [

@@ -42,7 +42,7 @@ def test_a_persons_details_go_once(redact, text, left):
     [
         "react@18.2.0, logo@2x.png and @acme",
         "The headphones 4155550134 cost 1319.43 - 302.67, on 2026-11-14, at 192.168.100.200",
-        json.dumps({"4155550134": {"item_id": "4155550134"}}),
+        json.dumps({"4155550134": {"item_id": "4155550134", "Headphones": "4155550134"}}),
         "The user dana_77",
     ],
 )

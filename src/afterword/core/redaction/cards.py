@@ -29,7 +29,8 @@ _GROUP = re.compile(r"\d+")
 _OF_PAYMENT = re.compile(r"card|visa|amex|credit|debit|\bpay(?:ing)?\b|charge|\b(?:cc|pan)\b")
 _OF_SOMETHING_ELSE = re.compile(
     r"(?:order|\bord|invoice|\binv|tracking|ticket|reference|\bref|serial|imei|sku|transaction|booking"
-    r"|confirmation|timestamp|\bid|(?<=[a-z])id(?=:))s?(?:\W{0,3}(?:number|num|no|id|code|is|was)\b){0,2}\W{0,4}\Z"
+    r"|confirmation|timestamp|\b(?:user|item|product|customer|message)?id)s?"
+    r"(?:\W{0,3}(?:number|num|no|id|code|is|was)\b){0,2}\W{0,4}\Z"
 )
 _JOINED_BEFORE = re.compile(r"(?<!\\)[A-Za-z]\Z|\+\Z")
 _JOINED_AFTER = re.compile(r"[A-Za-z]")

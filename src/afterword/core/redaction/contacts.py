@@ -17,7 +17,7 @@ _DOMAIN = regex.compile(
     rf"(?:(?:{_LETTER}|-){{1,63}}\.){{1,8}}(?!(?:png|jpe?g|gif|svg|webp)\b)(?:(?={_LETTER})\p{{L}}){{2,24}}"
 )
 _SEVEN_DIGITS = re.compile(r"\d(?:[\s().\-\u2010-\u2015/]{0,3}\d){6}")
-_PHONE_KEY = re.compile(r"phone|mobile|fax|(?<![a-z])(?:tel|cell)(?![a-z])")
+_PHONE_KEY = re.compile(r"(?<!head)(?<!smart)phone|mobile|fax|(?<![a-z])(?:tel|cell)(?![a-z])")
 _OF_A_PHONE = re.compile(
     r"\b(?:(?:tele)?phone|mobile|cell|call|text|tel|fax|reach|whatsapp|my number)\b", re.IGNORECASE
 )
