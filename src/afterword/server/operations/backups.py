@@ -17,7 +17,7 @@ from afterword.server.audit.log import record, terminal
 from afterword.server.audit.models import Kind
 from afterword.server.conversations import scrubbing
 from afterword.server.conversations.models import Conversation
-from afterword.server.operations import archive, databases, emptying, schema, secret, snapshot
+from afterword.server.operations import archive, databases, emptying, integrity, schema, secret, snapshot
 from afterword.server.operations.workspace import workspace
 from afterword.server.web.environment import environment
 
@@ -83,9 +83,7 @@ def _drop_what_must_not_be_kept() -> None:
 
 
 def _check_integrity() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA quick_check(1)")
-        if (finding := cursor.fetchone()[0]) != "ok":
-            raise DatabaseError(f"the copy is damaged ({finding})")
+    if damage := integrity.damage():
+        raise DatabaseError(f"the copy is damaged ({damage})")
     if not schema.has_tables():
         raise DatabaseError("the copy has no tables")

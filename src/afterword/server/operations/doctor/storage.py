@@ -8,7 +8,7 @@ from django.db import connection
 
 from afterword.core.errors import InputError
 from afterword.server import bootstrap, folder
-from afterword.server.operations import schema, secret
+from afterword.server.operations import integrity, schema, secret
 from afterword.server.operations.doctor.finding import Finding, ok, problem, warning
 from afterword.server.web.environment import environment
 
@@ -75,10 +75,8 @@ def secret_key() -> Iterator[Finding]:
 
 
 def _sqlite() -> Finding:
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA quick_check(1)")
-        if (found := cursor.fetchone()[0]) != "ok":
-            return problem(f"The SQLite file is damaged: {' '.join(found.split())}", database_remedy())
+    if damage := integrity.damage():
+        return problem(f"The SQLite file is damaged: {damage}", database_remedy())
     return ok(
         f"The SQLite file is sound, and takes {folder.database(environment()).stat().st_size / 1e6:,.0f} MB."
     )
