@@ -1,0 +1,216 @@
+"""`make release-fixture`: fills an installation through the product, and keeps it for later releases to open.
+
+Run it for each release, and never change the files of one that is out. pytest runs it only when it is named.
+"""
+
+import json
+from datetime import timedelta
+from pathlib import Path
+
+import httpx
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.utils import timezone
+
+from afterword.formats.goldens import template_csv
+from afterword.server.accounts.keys import create_key
+from afterword.server.accounts.models import Role
+from afterword.server.analytics import drift
+from afterword.server.conversations.models import Conversation
+from afterword.server.onboarding.made_up import add_history
+from afterword.server.operations import archive, copying, schema, snapshot
+from afterword.server.traces.models import Thread
+from afterword.server.usage import credits
+from afterword.server.web.environment import remember_address
+from afterword.server.worker import jobs, upkeep
+from tests.formats.conversations import spans
+from tests.server.conftest import Api, Shop
+from tests.server.goldens.bikes import BikeShop, Suite
+from tests.server.operations import rows
+from tests.server.reflections.kettles import Kettles
+from tests.server.sso.test_sign_on import Company
+from tests.support.identity_provider import identity_provider
+from tests.support.judge import follow_directions
+from tests.support.reflections import HAGGLING, KettleShop, play_the_judge
+from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
+from tests.support.scores import DIMENSIONS, giving
+
+RELEASES = Path(__file__).parent / "releases"
+
+# Replies that do not depend on the day, and so must be given for ever.
+ROUTES = [
+    *["/agents", "/erasures", "/compliance/reports/1"],
+    *(
+        f"/agents/shop/{route}"
+        for route in [
+            *["evaluations", "evaluations?search=订单", "evaluations?tag=refund", "evaluation-config"],
+            *["conversations/critical", "conversations/traced", "critical-results", "versions", "scorers"],
+            *["goldens", "golden-runs/1", "golden-target", "trials/1", "retention", "subscription"],
+        ]
+    ),
+    *(f"/agents/kettles/{route}" for route in ["evaluations", "reflections", "proposals"]),
+]
+PAGES = [
+    *["/", "/chats", "/data", "/agents", "/analytics", "/analytics/drift", "/usage", "/people", "/keys"],
+    *["/alerts", "/judges", "/audit", "/siem", "/templates", "/compliance/critical", "/compliance/reports/1"],
+    *(f"/agents/shop/{page}" for page in ["rubric", "history", "versions", "review", "privacy", "scorers"]),
+    *["/tests/shop/cases", "/tests/shop/runs/1", "/reflections/kettles/proposals/1"],
+]
+
+
+@pytest.fixture
+def on_sqlite():
+    return True
+
+
+class Owner:
+    """Uses every feature, and insists that each step works."""
+
+    def __init__(self, shop, admin, judge, work):
+        self.shop, self.api, self.admin, self.judge, self.work = shop, shop.api, admin, judge, work
+
+    def call(self, method, route, body=None):
+        response = self.api.send(method, route.replace("~", self.shop.path), body)
+        assert response.status_code < 300, (route, response.content)
+        return response.json() if response.content else None
+
+    def submit(self, page, **form):
+        assert self.admin.post(page, form).status_code < 400, page
+
+    def set_up(self, folder):
+        remember_address(served_address="http://127.0.0.1:8400")
+        self.submit("/usage", limit=100_000)
+        self.submit("/alerts/slack", **{"slack-token": "xoxb-stored"})
+        self.submit("/judges", provider="openai", model="stored", key="sk-stored")
+        self.submit("/people", email="invited@example.com", role=Role.EDITOR.value)
+        self.submit("/views?grade=needs_attention", name="Critical")
+        Client().post("/login", {"email": "stranger@example.com", "password": "a guess"})
+        feed = {"kind": "splunk", "address": "https://splunk.example.com:8088", "token": "t", "paused": True}
+        self.call("POST", "/siem/destinations", feed)
+        self.call("PUT", "~/retention", {"days": 3650})
+        self.call(
+            "PATCH", "~/subscription", {"drift_alerts": True, "weekly_digest": True, "time_zone": "UTC"}
+        )
+        self.call("PUT", "/compliance/schedule", {"monthly": False})
+        self.call("PATCH", "~", {"instructions": "Help with orders.", "version": "v2"})
+        self.call("POST", "/agents", {"id": "bank"})
+        self.call("POST", f"/agents/bank/templates/{self.call('GET', '/templates')['templates'][0]['id']}")
+        self.submit("/agents/shop/rubric/publish", name="Shop")
+        self.submit("/templates/catalogues", name="acme", source="/srv/templates")
+        callback = "http://127.0.0.1:8400/sign-on/callback"
+        with identity_provider(folder, callback) as provider, httpx.Client(timeout=60) as browser:
+            company = Company(provider, browser, self.admin)
+            company.save(domains="example.com")
+            leaver = company.log_in(email="ada@example.com", email_verified=True)
+            self.submit(f"/people/{leaver.session['_auth_user_id']}", remove="")
+
+    def converse(self):
+        clause = {"framework": "House rules", "clause": "1"}
+        first, second = self.shop.configure()["criteria"]
+        self.shop.configure(criteria=[first | {"clauses": [clause]}, second], include_auto_tags=True)
+        self.shop.send(
+            chat("critical", f"{CRITICAL} TAG:t1", "Où est ma 订单 5521? 🙂", metadata={"plan": None}),
+            chat("warning", f"{WARNING} SUGGEST:pricing"),
+            *[broken_tool("tool"), chat("secret", incognito=True), chat("leaver", user_id="u-1")],
+        )
+        for number, id in enumerate(["traced", "erased"], 1):
+            span = spans.chat(number, "u:Hi", "a:Hello", trace=number, conversation=id)
+            self.api.client.post("/v1/traces", spans.export(span, service_name="shop"), "application/json")
+        Thread.objects.update(heard_at=timezone.now() - timedelta(minutes=1))
+        self.work(waiting=1)
+        self.call("DELETE", "~/conversations/erased")
+        self.call("POST", "~/user-data/erase", {"user_id": "u-1"})
+
+    def review(self):
+        page = f"/conversations/{Conversation.objects.get(external_id='critical').pk}"
+        self.admin.get(page)
+        self.submit("/agents/shop/review", more="")
+        polite = self.shop.configure()["criteria"][1]["id"]
+        self.call(
+            "PUT", "~/labels", {"interaction_id": "warning", "criterion_id": polite, "result": "success"}
+        )
+        self.call("PUT", "~/critical-results", {"interaction_id": "critical", "state": "acknowledged"})
+        days = {"first_day": str(timezone.localdate() - timedelta(1)), "last_day": str(timezone.localdate())}
+        self.call("POST", "/compliance/reports", {"framework": "House rules", **days})
+        self.call("POST", "~/backfills", {"session_ids": ["warning"]})
+        self.call("POST", "~/trials/criteria", {"criteria": [{"name": "Brief", "prompt": "It was brief."}]})
+        self.submit("/export/training", kind="chat")
+        self.work(waiting=2)
+        self.judge.script = giving(80, 40)
+        self.call("PUT", "~/scorers/Tone", {"dimensions": DIMENSIONS})
+        self.call("POST", "~/score?wait=0", {"text": "On Friday.", "dimensions": DIMENSIONS})
+        self.work()
+        self.judge.script = follow_directions
+        return page
+
+    def replay(self):
+        suite = Suite(self.shop)
+        suite.upload(template_csv().encode())
+        self.submit("/tests/shop/cases/upload", file=SimpleUploadedFile("more.csv", template_csv().encode()))
+        with BikeShop() as target:
+            suite.call("PUT", "golden-target", {"kind": "agui", "url": target.url, "key": "target-key"})
+            suite.call("PUT", "golden-schedule", {"every": "day", "at": "06:00"})
+            suite.start()
+            self.work()
+
+    def reflect(self):
+        self.judge.script = play_the_judge
+        kettles = Kettles(Shop(self.api, "kettles"), self.judge, self.work)
+        kettles.talk("haggle", 5, HAGGLING)
+        kettles.reflect()
+        with KettleShop() as target:
+            kettles.call("PUT", "/golden-target", {"kind": "openai", "url": target.url, "model": "kettles"})
+            kettles.act(kettles.proposal(), "verify")
+            self.work()
+
+    def get_worse(self):
+        self.judge.script = follow_directions
+        then, lately = ((timezone.now() - timedelta(hours=hours)).isoformat() for hours in (9, 1))
+        Shop(self.api, "drifting").send(
+            *(chat(f"polite-{n}", completed_at=then) for n in range(20)),
+            *(chat(f"rude-{n}", WARNING, completed_at=lately) for n in range(12)),
+        )
+        self.work()
+        drift.look()
+
+    def leave_work_in_flight(self):
+        self.submit("/judges/change", recheck="openai:stored")
+        self.shop.send(chat("in-flight"))
+        upkeep.beat("stopped")
+        with transaction.atomic():
+            credits.reserve(jobs.claim(jobs.Queue.HOSTED_JUDGE, 1, "stopped")[0], lambda: None)
+
+
+def test_fill_and_keep(shop, admin, judge, slack, work, settings, tmp_path):
+    owner, key = Owner(shop, admin, judge, work), create_key("later releases")
+    owner.set_up(tmp_path)
+    owner.converse()
+    pages = [*PAGES, owner.review()]
+    owner.replay()
+    owner.reflect()
+    owner.get_worse()
+    add_history(share=0.005)
+    owner.leave_work_in_flight()
+
+    replies = {route: Api(key).client.get(f"/api/v1{route}") for route in ROUTES}
+    counts = rows.counts()
+    ours = (
+        t._meta.db_table for t in copying.tables_of(apps) if t._meta.app_config.name.startswith("afterword")
+    )
+    assert not (empty := [table for table in ours if not counts[table]]), f"Put a row into each of {empty}."
+    assert [route for route, reply in replies.items() if reply.status_code != 200] == []
+
+    snapshot.take(tmp_path / "snapshot")
+    manifest = archive.Manifest(release=schema.RELEASE, made_at=timezone.now())
+    archive.write(tmp_path / "backup", manifest, tmp_path / "snapshot", settings.SECRET_KEY)
+    (RELEASES / f"{schema.RELEASE}.zip").write_bytes((tmp_path / "backup").read_bytes())
+    expected = {
+        "key": key,
+        "rows": counts,
+        "pages": pages,
+        "replies": {k: r.json() for k, r in replies.items()},
+    }
+    (RELEASES / f"{schema.RELEASE}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")

@@ -1,0 +1,160 @@
+import json
+import sqlite3
+from contextlib import closing
+from zipfile import ZipFile
+
+import pytest
+from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from afterword.judge.spec import JudgeSpec
+from afterword.server.audit.models import Entry
+from afterword.server.conversations.models import Conversation
+from afterword.server.judges import catalogue
+from afterword.server.operations import archive, schema, secret
+from afterword.server.worker import jobs, upkeep
+from tests.server.operations.rows import RENEWED, contents
+from tests.support.samples import CRITICAL, chat
+
+
+@pytest.fixture
+def backup(shop, work, afterword, tmp_path):
+    catalogue.save(JudgeSpec("openai:stored", key="sk-stored"))
+    shop.send(chat("graded", CRITICAL, question="Où est 订单 5521?\t\\N"))
+    work()
+    shop.send(chat("waiting"))
+    made = afterword("backup", tmp_path / "backup.zip")
+    assert (made.exit_code, made.stdout) == (0, f"{tmp_path / 'backup.zip'}\n"), made.stderr
+    return tmp_path / "backup.zip"
+
+
+def ids(shop, **query):
+    return {evaluation["interaction_id"] for evaluation in shop.evaluations(**query)}
+
+
+def altered(backup, statement="", format=archive.FORMAT):
+    with ZipFile(backup) as original:
+        original.extractall(unpacked := backup.parent / "unpacked")
+    with closing(sqlite3.connect(unpacked / archive.DATABASE)) as database:
+        database.executescript(statement)
+    manifest = archive.Manifest(**json.loads((unpacked / archive.MANIFEST).read_text()) | {"format": format})
+    archive.write(backup, manifest, unpacked / archive.DATABASE, None)
+
+
+def test_a_restore_brings_back_that_moment_and_voids_the_work_in_flight(backup, shop, work, afterword, home):
+    before = contents()
+    shop.send(chat("later", question="A zebra?"))
+    later = Conversation.objects.get(external_id="later").pk
+    upkeep.beat("a worker")
+    tickets = jobs.claim(jobs.Queue.HOSTED_JUDGE, 10)
+    assert "later" in ids(shop, search="zebra")
+
+    assert afterword("restore", backup, "--yes").exit_code == 0
+
+    assert contents() == before
+    assert (ids(shop, search="zebra"), ids(shop, search="订单")) == (set(), {"graded"})
+    (again,) = jobs.claim(jobs.Queue.HOSTED_JUDGE, 10)
+    with transaction.atomic():
+        assert (len(tickets), jobs.held([*tickets, again])) == (2, {again})
+        jobs.postpone(again, 0)
+    shop.send(chat("next"))
+    work()
+    assert ids(shop, status="completed") == {"graded", "waiting", "next"}
+    assert Conversation.objects.get(external_id="next").pk > later
+    assert Entry.objects.filter(action="Restored a backup").exists()
+    with pytest.raises(DatabaseError, match="append-only"):
+        Entry.objects.update(action="Nothing")
+    assert not [*home.glob(".*"), *backup.parent.glob(".*")]
+
+
+def test_a_new_machine_takes_on_the_backups_secret_unasked(backup, machine, afterword):
+    before, home = contents(), machine("second")
+    assert afterword("restore", backup).exit_code == 0
+    assert (contents(), (home / "secret.key").read_text()) == (before, "the secret of first")
+    assert catalogue.resolve("openai:stored").key == "sk-stored"
+    assert [path.stat().st_mode & 0o777 for path in (backup, home / "secret.key")] == [0o600, 0o600]
+
+
+@pytest.mark.parametrize("variable", [None, "the secret of first"])
+def test_a_secret_that_is_kept_apart_stays_out(afterword, configure, machine, tmp_path, admin, variable):
+    configure(secret_key=variable)
+    file = afterword("backup", tmp_path, *([] if variable else ["--no-secret"])).stdout.strip()
+    with ZipFile(file) as written:
+        assert archive.SECRET not in written.namelist()
+        assert admin.session.session_key.encode() not in written.read(archive.DATABASE)
+    configure(secret_key=None)
+    home = machine("second")
+    assert "AFTERWORD_SECRET_KEY" in afterword("restore", file).stderr
+    assert (secret.fits(), (home / "secret.key").exists()) == (False, False)
+
+
+def test_whatever_stops_a_restore_nothing_is_lost(backup, shop, afterword, monkeypatch):
+    shop.send(chat("later"))
+    before, whole = contents(without=()), backup.read_bytes()
+
+    def refusal(*options, status=2):
+        result = afterword("restore", backup, *options)
+        assert (result.exit_code, contents(without=())) == (status, before), result.stderr
+        return result.stderr
+
+    assert "add --yes" in refusal()
+    middle = len(whole) // 2
+    for damaged in (b"", whole[:middle], whole[:-1], whole[:middle] + bytes(99) + whole[middle + 99 :]):
+        backup.write_bytes(damaged)
+        assert "cut off, damaged" in refusal("--yes")
+
+    def fill_the_disk(*_, **__):
+        raise OperationalError("database or disk is full")
+
+    backup.write_bytes(whole)
+    monkeypatch.setattr("afterword.server.operations.restoring.record", fill_the_disk)
+    assert "disk is full" in refusal("--yes", status=3)
+    with pytest.raises(DatabaseError, match="append-only"):
+        Entry.objects.update(action="Nothing")
+
+    altered(backup, "INSERT INTO django_migrations VALUES (999, 'agents', '0999_future', '2040-01-01')")
+    assert "newer release" in refusal("--yes")
+    altered(backup, format=archive.FORMAT + 1)
+    assert "backup is from a newer release" in refusal("--yes")
+
+
+def test_another_databases_backup_waits_until_the_workers_stop(backup, machine, afterword):
+    machine("second")
+    assert afterword("key", "create", "theirs").exit_code == 0
+    upkeep.beat("a worker")
+    refused = afterword("restore", backup, "--yes")
+    assert (refused.exit_code, Conversation.objects.count()) == (2, 0)
+    assert "Stop every server" in refused.stderr
+
+
+def test_an_older_database_is_backed_up_as_it_is_and_migrated_on_the_way_back(backup, machine, afterword):
+    before = contents(RENEWED | {"django_content_type", "auth_permission"})
+    MigrationExecutor(connection).migrate([("exports", None)])
+    assert (made := afterword("backup", backup)).exit_code == 0, made.stderr
+    assert ("exports", "0001_initial") not in MigrationRecorder(connection).applied_migrations()
+    machine("second")
+    assert afterword("restore", backup).exit_code == 0
+    assert (schema.pending(), contents(RENEWED | {"django_content_type", "auth_permission"})) == ([], before)
+
+
+def test_a_failed_backup_leaves_the_last_one_and_nothing_else(backup, afterword, home, monkeypatch):
+    assert "is not a backup" in afterword("backup", home / "secret.key").stderr
+    (left := backup.parent / ".afterword-snapshot-killed").mkdir()
+    (left / "lock").touch()
+
+    def fill_the_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    whole = backup.read_bytes()
+    monkeypatch.setattr(ZipFile, "write", fill_the_disk)
+    failed = afterword("backup", backup)
+    assert (failed.exit_code, backup.read_bytes(), list(backup.parent.glob(".*"))) == (2, whole, [])
+    assert "No space left" in failed.stderr
+
+
+def test_a_backup_of_nothing_makes_no_installation(machine, afterword, tmp_path):
+    home = machine("second")
+    refused = afterword("backup", tmp_path)
+    assert (refused.exit_code, home.exists()) == (2, False)
+    assert "There is no installation" in refused.stderr
