@@ -97,7 +97,7 @@ def _json(report: Report) -> Iterator[str]:
 
 
 def _violations(report: Report) -> Iterator[list[Violation]]:
-    totals = Figures(**report.figures).totals
+    totals = Figures.model_validate(report.figures).totals
     for first in range(1, (count := totals.standing + totals.set_aside) + 1, PART_SIZE):
         last = min(first + PART_SIZE - 1, count)
         part = {"report": report, "number__range": (first, last)}

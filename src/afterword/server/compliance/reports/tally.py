@@ -86,7 +86,7 @@ def _earlier_failures(rows: dict[int, Standing]) -> dict[int, list[Run]]:
     """By conversation, the newest first. Only runs with the word in them are worth reading."""
     current = [standing.current_id for standing in rows.values() if standing.current_id]
     runs = Run.objects.filter(conversation__in=rows).exclude(pk__in=current).order_by("-pk")
-    found = defaultdict(list)
+    found: dict[int, list[Run]] = defaultdict(list)
     for run in runs.alias(text=Cast("details", TextField())).filter(text__contains=f'"{Outcome.FAILURE}"'):
         if run.pk < (rows[run.conversation_id].current_id or 0):
             found[run.conversation_id].append(run)
