@@ -38,9 +38,15 @@ def about_conversation(**lookup: Any) -> dict[str, Any]:
         rows = apps.get_model("conversations.Conversation").objects.filter(**lookup)
     except ValidationError:  # Not a UUID.
         return {}
-    if not (row := rows.values("pk", "agent_id", "external_id", "user_id").first()):
+    if not (row := rows.values_list("pk", "agent_id", "external_id", "user_id").first()):
         return {}
-    return {"target": f"conversation {row.pop('pk')}", "conversation_id": row.pop("external_id"), **row}
+    pk, agent_id, own_id, user_id = row
+    return {
+        "target": f"conversation {pk}",
+        "agent_id": agent_id,
+        "conversation_id": own_id,
+        "user_id": user_id,
+    }
 
 
 def _chosen_agent(request: HttpRequest) -> str:
