@@ -63,7 +63,7 @@ def _keep_to_plain_yaml(text: str) -> None:
     depth = 0
     with suppress(yaml.YAMLError, ValueError, OverflowError):  # Loading says what is wrong.
         for event in yaml.parse(text):
-            place = f"line {event.start_mark.line + 1}"
+            place = f"line {event.start_mark.line + 1}" if event.start_mark else ""
             if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
                 raise InputError.at(place, "has an alias (*) or a tag (!); write the value out, in quotes")
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
