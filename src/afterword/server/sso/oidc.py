@@ -124,8 +124,8 @@ def _explained() -> Iterator[None]:
     except (AuthlibBaseError, JoseError) as error:
         raise SignOnError(f"The login with the provider failed: {storable(str(error))[:300]}") from None
     except HTTPError as error:
-        assert error.response is not None
-        raise SignOnError(f"The provider answered with the status {error.response.status_code}.") from None
+        status = getattr(error.response, "status_code", None)
+        raise SignOnError(f"The provider answered with the status {status}.") from None
     except JSONDecodeError:
         raise SignOnError("What answers there is not an OpenID Connect provider.") from None
     except RequestException as error:
