@@ -45,7 +45,8 @@ def erase_quotes_of_what_was_replaced(agent: Agent, conversations: list[Conversa
     """As when it is sent again redacted, or incognito. A conversation that only went on keeps them."""
     if hidden := {c.pk for c in conversations if c.incognito and c.revision > 1}:
         erasing.erase(agent.id, hidden)
-    resent = [conversation.pk for conversation in conversations if conversation.revision > 1]
+    if not (resent := [conversation.pk for conversation in conversations if conversation.revision > 1]):
+        return
     if not (rows := list(StoredClue.objects.filter(conversation__in=resent).select_related("conversation"))):
         return
     messages = messages_of([row.conversation for row in rows])

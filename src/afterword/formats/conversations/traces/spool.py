@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -31,13 +32,19 @@ class _Row(NamedTuple):
 
 
 class Spool:
-    def __init__(self) -> None:
+    _is_open = False  # Most input has no span, and a request should not pay for a database.
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
         # With no name, SQLite works in memory until its cache is full, then in a file that it removes.
-        self._db = sqlite3.connect("", check_same_thread=False)
-        self._db.executescript(_SCHEMA)
+        database = sqlite3.connect("", check_same_thread=False)
+        database.executescript(_SCHEMA)
+        self._is_open = True
+        return database
 
     def close(self) -> None:
-        self._db.close()
+        if self._is_open:
+            self._db.close()
 
     def add(self, span: Span) -> None:
         link = (span.trace_id, span.span_id, span.parent_id, span.conversation_id, span.kind, span.start)
@@ -47,6 +54,8 @@ class Spool:
         )
 
     def conversations(self) -> Iterator[Conversation | InputError]:
+        if not self._is_open:
+            return
         self._group()
         for key, hidden in self._db.execute(
             "SELECT key, max(hidden) FROM members GROUP BY key ORDER BY min(span)"
