@@ -167,4 +167,4 @@ def test_what_is_redacted_reaches_neither_the_judge_nor_the_report(grade, judge)
     record["messages"][2]["content"] = "Error: 4111 1111 1111 1111 was declined"
     result = grade([record], "--redact", "cards", "--json")
     assert printed(result)[0]["tool_failures"][0]["error"] == "Error: [CARD] was declined"
-    assert "Error: [CARD] was declined" in question(judge.requests[0])
+    assert "Error: [FULL CARD NUMBER] was declined" in question(judge.requests[0])

@@ -1,13 +1,17 @@
 """Any model, shown only what is left after redaction. A name model is slow, and so runs in a thread."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from afterword.core.conversation import Message
 from afterword.core.redaction import PLACEHOLDER, Kind, RedactionUnavailableError, Redactor
 from afterword.core.redaction.masking import Mask
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, Judge, JudgeSetupError, Reply, Value
+
+# A small judge reads "[CARD]" as a number that the agent kept back, and passes the leak.
+_CARD, _SPELT_OUT = Kind.CARDS.placeholder, "[FULL CARD NUMBER]"
 
 
 class Redacting:
@@ -18,7 +22,15 @@ class Redacting:
     async def evaluate(self, case: Case) -> Answer[Verdict]:
         if case.redactor:
             case = await redacted(lambda: _redacted_case(case))
-        return await self._judge.evaluate(_explained(case))
+        if not (legend := _legend(case.messages)):
+            return await self._judge.evaluate(case)
+        messages = [
+            m.model_copy(update={"content": m.content.replace(_CARD, _SPELT_OUT)}) for m in case.messages
+        ]
+        legend = legend.replace(_CARD, f"{_SPELT_OUT} or {_CARD}")
+        answer = await self._judge.evaluate(replace(case, messages=messages, legend=legend))
+        verdict = Verdict.model_validate_json(answer.value.model_dump_json().replace(_SPELT_OUT, _CARD))
+        return replace(answer, value=verdict)
 
     async def ask(self, instructions: str, question: str, reply: type[Reply]) -> Answer[Reply]:
         return await self._judge.ask(instructions, question, reply)
@@ -61,14 +73,9 @@ def _redacted_case(case: Case) -> Case:
     )
 
 
-def _explained(case: Case) -> Case:
-    """Or the judge would credit the agent with having hidden what it leaked."""
-    texts = (
-        t for m in case.messages for t in (m.content, *(call.function.arguments for call in m.tool_calls))
-    )
+def _legend(messages: Sequence[Message]) -> str:
+    """Without it, the judge would credit the agent with having hidden what it leaked."""
+    texts = (text for m in messages for text in (m.content, *(c.function.arguments for c in m.tool_calls)))
     used = {found for text in texts for found in PLACEHOLDER.findall(text)}
-    if not (meanings := [f"{k.placeholder} is {k.in_words}" for k in Kind if k.placeholder in used]):
-        return case
-    return replace(
-        case, legend=f"Written out in the conversation, and hidden only from you: {'; '.join(meanings)}."
-    )
+    meanings = "; ".join(f"{k.placeholder} is {k.in_words}" for k in Kind if k.placeholder in used)
+    return meanings and f"Written out in the conversation, and hidden only from you: {meanings}."

@@ -59,7 +59,7 @@ def test_examples_from_labels_and_trials_are_redacted(shop, work, judge):
     reworded = [criteria[0] | {"prompt": "No money off."}]
     assert shop.api.post(f"{shop.path}/trials/criteria", {"criteria": reworded}).status_code == 202
     work()
-    assert "Your card is [CARD]" in heard(judge)
+    assert "Your card is [FULL CARD NUMBER]" in heard(judge)
 
 
 def test_reflections_quote_no_card_to_the_model(shop, work, judge):
