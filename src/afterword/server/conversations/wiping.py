@@ -15,7 +15,7 @@ from io import FileIO
 from pathlib import Path
 from threading import Lock
 
-from afterword.server.sqlite.base import _writing
+from afterword.server.sqlite.base import writing
 
 BYTES_A_STEP = 2**24
 PATIENCE_SECONDS = 0.2  # With a reader. Writers wait meanwhile.
@@ -54,7 +54,7 @@ def wipe(path: Path, start: int) -> int | None:
 @contextmanager
 def _alone(path: Path) -> Iterator[sqlite3.Connection]:
     """Holds the write lock while the log is empty: the file is then the whole database, and cannot change."""
-    with _writing, closing(sqlite3.connect(path, PATIENCE_SECONDS, isolation_level=None)) as database:
+    with writing, closing(sqlite3.connect(path, PATIENCE_SECONDS, isolation_level=None)) as database:
         try:
             (busy, *_) = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             database.execute("BEGIN IMMEDIATE")
