@@ -25,7 +25,7 @@ def open_installation(settings: Settings, adopt_secret: bool = False) -> None:
             if not adopt_secret:
                 secret.require()
             schema.upgrade()
-            folder.keep_secret(settings, django_config.SECRET_KEY)
+            folder.keep_secret(settings, str(django_config.SECRET_KEY))
             secret.adopt()
 
 

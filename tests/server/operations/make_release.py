@@ -42,7 +42,7 @@ RELEASES = Path(__file__).parent / "releases"
 
 # Replies that do not depend on the day, and so must be given for ever.
 ROUTES = [
-    *["/agents", "/erasures", "/compliance/reports/1"],
+    *["/agents", "/erasures/1", "/compliance/reports/1"],
     *(
         f"/agents/shop/{route}"
         for route in [

@@ -1,8 +1,10 @@
 import json
 import sqlite3
-from contextlib import closing
+import threading
+from contextlib import closing, suppress
 from zipfile import ZipFile
 
+import psycopg
 import pytest
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -13,8 +15,11 @@ from afterword.server.audit.models import Entry
 from afterword.server.conversations.models import Conversation
 from afterword.server.judges import catalogue
 from afterword.server.operations import archive, schema, secret
+from afterword.server.web.environment import environment
 from afterword.server.worker import jobs, upkeep
+from tests.server.operations.conftest import CLUSTER
 from tests.server.operations.rows import RENEWED, contents
+from tests.support.http import wait_for
 from tests.support.samples import CRITICAL, chat
 
 
@@ -158,3 +163,20 @@ def test_a_backup_of_nothing_makes_no_installation(machine, afterword, tmp_path)
     refused = afterword("backup", tmp_path)
     assert (refused.exit_code, home.exists()) == (2, False)
     assert "There is no installation" in refused.stderr
+
+
+@pytest.mark.skipif(not CLUSTER, reason="SQLite has one writer, and no deadlock")
+def test_in_a_deadlock_it_is_the_writer_that_gives_way_to_the_restore(backup, afterword):
+    def go_back_for_an_earlier_table():
+        wait_for(lambda: writer.execute(waiting).fetchone(), 120)
+        with suppress(psycopg.OperationalError):
+            writer.execute("SET statement_timeout = '5s'; LOCK TABLE accounts_user")
+        writer.rollback()
+
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    with psycopg.connect(environment().database_url.get_secret_value()) as writer:
+        writer.execute("LOCK TABLE scorers_scorer IN ROW EXCLUSIVE MODE")
+        (thread := threading.Thread(target=go_back_for_an_earlier_table)).start()
+        restored = afterword("restore", backup, "--yes")
+        thread.join()
+    assert restored.exit_code == 0, restored.stderr

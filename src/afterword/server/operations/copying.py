@@ -63,4 +63,5 @@ def _insert(table: Table, rows: Iterable[list[Any]], target: Database) -> None:
                 for row in rows:
                     stream.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+            statement = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})"
+            cursor.executemany(statement, rows)  # type: ignore[arg-type]

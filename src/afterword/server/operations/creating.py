@@ -27,13 +27,14 @@ def create(migrations: Sequence[Migration]) -> None:
     }
     record = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (record, *apps.get_models()):
+        editor.create_model(record)
+        for model in apps.get_models():
             if model._meta.label_lower not in made_by_hand:
                 editor.create_model(model)
         for migration in ours:
             for step in _by_hand(migration.operations):
                 if isinstance(step, RunPython):
-                    step.code(apps, editor)
+                    step.code(apps, editor)  # type: ignore[arg-type]
                 else:
                     step.database_forwards(migration.app_label, editor, ProjectState(), ProjectState())
         record.objects.bulk_create(record(app=m.app_label, name=m.name) for m in migrations)

@@ -34,7 +34,7 @@ def restore(backup: Backup) -> None:
         identity = ours[0] if ours and theirs == ours else None
         load(backup.database, "Restored a backup", identity)
         if secret.fits():
-            folder.keep_secret(environment(), django_config.SECRET_KEY)
+            folder.keep_secret(environment(), str(django_config.SECRET_KEY))
 
 
 def load(snapshot: databases.Config, action: str, identity: uuid.UUID | None = None) -> dict[str, int]:
