@@ -1,9 +1,8 @@
 """What goes wrong. Each takes the installation, a source of chance, and how long an outage lasts."""
 
-import resource
 import signal
+import subprocess
 import time
-from contextlib import suppress
 
 import psutil
 
@@ -64,12 +63,15 @@ def take_slack_away(it, random, seconds):
 def fill_the_disk(it, random, seconds):
     """By a limit on the size of files, which fails every write. PostgreSQL goes down, as on a full disk."""
     if it.cluster:
-        writers = [postmaster := psutil.Process(it.cluster.pid), *postmaster.children()]
+        writers, user = (
+            [postmaster := psutil.Process(it.cluster.pid), *postmaster.children()],
+            it.cluster.user,
+        )
     else:
-        writers = [psutil.Process(each.pid) for each in (it.server.process, *it.workers)]
-    _limit_files(writers, 0)
+        writers, user = [it.server.process, *it.workers], None
+    _limit_files(writers, user, 0)
     time.sleep(min(seconds, 20))
-    _limit_files(writers, resource.RLIM_INFINITY)
+    _limit_files(writers, user, "unlimited")
     if it.cluster:
         crash_postgresql(it, random, 0)
 
@@ -84,10 +86,13 @@ def _take_away(service, seconds):
     service.is_down = False
 
 
-def _limit_files(processes, size):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+def _limit_files(processes, user, size):
+    """As the user that they run as. Some may have ended, but not all."""
+    commands = (["prlimit", f"--pid={process.pid}", f"--fsize={size}:"] for process in processes)
+    statuses = [
+        subprocess.run(command, user=user, group=user, capture_output=True).returncode for command in commands
+    ]
+    assert size or 0 in statuses
 
 
 ANYWHERE = [

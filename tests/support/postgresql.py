@@ -17,9 +17,9 @@ class Cluster:
         found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         assert found, "PostgreSQL's initdb is neither on the PATH nor in /usr/lib/postgresql"
         self._initdb, self._port, self._folder = found[-1], free_port(), Path(tempfile.mkdtemp())
-        self._user = "postgres" if os.getuid() == 0 else None  # It refuses to run as root.
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        self.user = "postgres" if os.getuid() == 0 else None  # It refuses to run as root.
+        if self.user:
+            shutil.chown(self._folder, self.user)
         self.url = f"postgresql://postgres@127.0.0.1:{self._port}/postgres"
         self._run("initdb", "--auth=trust", "--encoding=UTF8", "--username=postgres", "--no-sync")
         self.start()
@@ -43,4 +43,6 @@ class Cluster:
 
     def _run(self, program, *arguments, check=True):
         command = [self._initdb.with_name(program), "-D", "data", *arguments]
-        subprocess.run(command, cwd=self._folder, user=self._user, check=check, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            command, cwd=self._folder, user=self.user, group=self.user, check=check, stdout=subprocess.DEVNULL
+        )

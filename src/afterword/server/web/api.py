@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import OperationalError
+from django.db import InternalError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 from ninja.parser import Parser
@@ -90,7 +90,7 @@ def explain(error: BaseException) -> HttpResponse:
             return error_response(401, "unauthorized", "Send a valid API key as `Authorization: Bearer KEY`.")
         case errors.HttpError() if error.__cause__:
             return explain(error.__cause__)
-        case OperationalError():
+        case OperationalError() | InternalError():  # The second when PostgreSQL has turned read-only.
             logger.error("The database cannot take a request", exc_info=error)
             return error_response(503, "unavailable", "The database is away or its disk is full. Try again.")
         case Http404():
