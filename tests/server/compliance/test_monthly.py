@@ -38,6 +38,20 @@ def test_each_framework_gets_one_report_a_month_with_no_set_up(clinic, chore_at,
     assert chore_at("2026-02-01T03:07") == []
 
 
+def test_an_owner_hears_once_of_a_monthly_report_and_not_of_one_asked_for(
+    clinic, chore_at, other_shop, slack
+):
+    other_shop.configure(criteria=CRITERIA[:1])
+    RubricVersion.objects.update(created_at="2026-01-10T00:00Z")
+    chore_at("2026-02-01T02:07")
+    Report.objects.filter(framework="GDPR").update(author="Ada")
+    clinic.work()
+    report, (text,) = Report.objects.get(framework="HIPAA"), slack.texts()
+    assert report.agent_ids == ["other", "shop"]
+    assert "The HIPAA report for January 2026 is ready" in text
+    assert f"/compliance/reports/{report.pk}" in text
+
+
 def test_months_that_were_missed_are_made_up_for_by_the_criteria_that_each_had(clinic, chore_at):
     chore_at("2026-01-20T12:07")
     clinic.shop.configure(criteria=CRITERIA[:1])

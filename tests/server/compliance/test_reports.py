@@ -122,6 +122,15 @@ def test_neither_a_label_nor_another_run_makes_a_violation_vanish(clinic, judge)
     assert "Overruled, not counted" in clinic.file(report["id"])
 
 
+def test_removing_a_criterion_does_not_clear_its_failure(clinic):
+    leaks(1)
+    clinic.shop.configure(criteria=CRITERIA[1:])
+    clinic.again("c-0")
+    report = clinic.report()
+    assert (totals(report), report["violations"][0]["later_answer"]) == ({"unsettled": 1}, "not_checked")
+    assert "1 more failure is unsettled" in clinic.file(report["id"])
+
+
 def test_agreement_comes_from_labels_each_counted_once_or_is_said_to_be_unknown(clinic):
     clinic.graded(chat(answer=LEAK))
     unlabelled = clinic.report()
@@ -129,15 +138,18 @@ def test_agreement_comes_from_labels_each_counted_once_or_is_said_to_be_unknown(
     assert "Not measured." in clinic.file(unlabelled["id"])
 
     clinic.shop.configure(tags=[])  # Another version, with the same wording.
-    clinic.graded(chat("c-2"))
+    clinic.graded(chat("c-2"), chat("c-3", "UNSURE:c1"))
+    clinic.label(1, "failure", "c-3")
     clinic.label(1, "failure")
     clinic.label(1, "failure", "c-2")
     clinic.label(3, "success")  # Of another framework.
-    (judge,) = clinic.report()["figures"]["judges"]
+    report = clinic.report()
+    assert "1 of the 2 failures among them; it was unsure of 1 more" in clinic.file(report["id"])
+    (judge,) = report["figures"]["judges"]
     shares = [
         (judge["measured"][name]["count"], judge["measured"][name]["of"]) for name in ("agreement", "misses")
     ]
-    assert (judge["name"], judge["conversations"], shares) == ("openai:scripted", 2, [(1, 2), (1, 2)])
+    assert (judge["name"], judge["conversations"], shares) == ("openai:scripted", 3, [(1, 2), (1, 2)])
     assert [(c["name"], bool(c["measured"])) for c in judge["criteria"]] == [
         ("Minimal", False),
         ("Private", True),
@@ -162,7 +174,7 @@ def test_the_period_is_whole_days_of_its_time_zone_and_only_the_named_agents_cou
     assert "nothing here shows that any was met" in clinic.file(theirs["id"])
 
 
-@pytest.mark.parametrize("how", ["erased", "incognito", "agent deleted"])
+@pytest.mark.parametrize("how", ["erased", "incognito", "sent again redacted", "agent deleted"])
 def test_an_erasure_takes_the_words_and_leaves_the_numbers(clinic, how):
     clinic.graded(chat("toms-chat", LEAK))
     clinic.label(1, "failure", "toms-chat", "Tom indeed.")
@@ -172,6 +184,8 @@ def test_an_erasure_takes_the_words_and_leaves_the_numbers(clinic, how):
         clinic.api.send("DELETE", "/agents/shop/conversations/toms-chat")
     elif how == "incognito":
         clinic.shop.append("toms-chat", "Hush.", incognito=True)
+    elif how == "sent again redacted":
+        clinic.shop.send(chat("toms-chat", "[NAME] has measles"))
     else:
         delete_agent(Agent.objects.get())
 
@@ -184,6 +198,26 @@ def test_an_erasure_takes_the_words_and_leaves_the_numbers(clinic, how):
     assert "By Ada (API key tests)" in page
     assert not re.search("Tom|toms", f"{page}{list(Report.objects.values())}{list(Entry.objects.values())}")
     assert not Excerpt.objects.exists()
+
+
+def test_only_quotes_that_a_conversation_still_has_are_kept_or_made_anew(clinic):
+    card = "Tom paid with 4111 1111 1111 1111 FAIL:c1"
+    clinic.graded(chat("went-on", card), chat("redacted", LEAK))
+    earlier = clinic.report()["id"]
+    clinic.shop.configure(frequency="manual")
+    clinic.shop.append("went-on", "More.")
+    clinic.shop.send(chat("redacted", "[NAME] is ill"))
+    for report in (clinic.read(earlier), clinic.report()):
+        assert [bool(v["details"]) for v in report["violations"]] == [True, False]
+
+
+def test_a_report_says_how_many_of_its_conversations_were_gone_before_it_was_made(clinic):
+    times = ["2026-05-31T18:14:59Z", "2026-05-31T18:15:00Z", "2026-05-31T18:16:00Z", "2026-06-02T09:00:00Z"]
+    results.store(*(results.evaluated(at, at=at) for at in times))
+    erase(*Conversation.objects.filter(external_id__in=times[:3]), expired=True)
+    report = clinic.report(first_day="2026-06-01", time_zone="Asia/Kathmandu")
+    assert (report["figures"]["coverage"]["total"], report["figures"]["erased_conversations"]) == (1, 2)
+    assert "2 more conversations of this period had been erased" in clinic.file(report["id"])
 
 
 def test_a_conversation_that_is_erased_while_the_report_is_made_is_not_quoted(clinic, monkeypatch):
@@ -244,6 +278,7 @@ def test_the_page_stands_alone_with_text_as_text_and_no_card_number(clinic):
     page = clinic.file(id)
     assert not re.search(r"<(script|link|img|i|a)\b|url\(|@import", page)
     assert "&lt;script&gt;x&lt;/script&gt; [CARD]" in page
+    assert "<bdi>&lt;i&gt;1&lt;/i&gt;</bdi>" in page  # Or a mark in it could turn the date after it around.
     assert "not a certification" in page
     assert card not in page + clinic.file(id, "json")
 

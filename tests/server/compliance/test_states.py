@@ -46,7 +46,7 @@ def test_a_critical_result_is_open_until_someone_acts_and_keeps_its_history(clin
 
 def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed(clinic, admin):
     results.store(*(results.evaluated(f"old-{n}", failed=["Private"]) for n in range(3)))
-    add_history(share=0.02)
+    add_history(share=0.01)
     assert Standing.objects.filter(grade="needs_attention").count() > 3
     first = clinic.api.get("/agents/shop/critical-results", state="open", page_size=2).json()
     rest = clinic.criticals(state="open", cursor=first["next_cursor"])

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from afterword.server.agents.models import Agent
 from afterword.server.conversations.models import Conversation
 
 MAX_NOTE = 1_000
@@ -69,6 +70,17 @@ class Excerpt(models.Model):
     number = models.IntegerField()
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="report_excerpts")
     details = models.JSONField()  # A `Details`.
+
+
+class Erased(models.Model):
+    """How many conversations were erased, so that a report on what is left does not pass for the whole."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    ended = models.DateTimeField()  # To the quarter of an hour, as every time zone's midnight starts one.
+    conversations = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "ended"], name="erased_by_agent")]
 
 
 class Monthly(models.Model):

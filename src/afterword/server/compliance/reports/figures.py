@@ -36,6 +36,7 @@ def figures_of(tally: Tally, as_of: datetime) -> Figures:
         as_of=as_of,
         period_was_over=scope.period.until <= as_of,
         coverage=Coverage(**_coverage(tally)),
+        erased_conversations=tally.erased,
         gaps=_gaps(tally),
         agents=[AgentCoverage(id=a.id, name=a.name, **_coverage(tally, a.id)) for a in scope.agents.values()],
         agents_left_out=list(others.values_list("name", flat=True)),

@@ -8,6 +8,7 @@ from django.utils import timezone
 from afterword.core.redaction import RedactionUnavailableError, Redactor
 from afterword.core.verdict import Evidence
 from afterword.server.compliance.models import Entry, Excerpt, Report
+from afterword.server.compliance.reports import forgetting, notices
 from afterword.server.compliance.reports.figures import figures_of
 from afterword.server.compliance.reports.scope import Scope
 from afterword.server.compliance.reports.shapes import Figures, Violation
@@ -28,7 +29,7 @@ async def make(ticket: Ticket) -> None:
     if not (report := await in_database(_start, ticket)):
         return
     as_of, scope = timezone.now(), await in_database(Scope, report)
-    tally, ids = Tally(scope), await in_database(scope.conversation_ids)
+    tally, ids = await in_database(Tally, scope), await in_database(scope.conversation_ids)
     try:
         redactors = {id: outbound(agent) for id, agent in scope.agents.items()}
         for start in range(0, len(ids), PAGE_SIZE):
@@ -39,7 +40,7 @@ async def make(ticket: Ticket) -> None:
     except RedactionUnavailableError as error:
         await in_database(_wait, ticket, str(error))
         return
-    await in_database(_finish, ticket, await in_database(figures_of, tally, as_of))
+    await in_database(_finish, ticket, report, await in_database(figures_of, tally, as_of))
 
 
 @transaction.atomic
@@ -81,6 +82,7 @@ def _store(ticket: Ticket, found: Found, percent: int) -> bool:
             excerpts.append(Excerpt(**place, conversation_id=pk, details=details))
     Entry.objects.bulk_create(entries)
     Excerpt.objects.bulk_create(excerpts)
+    forgetting.drop_withdrawn_quotes(Excerpt.objects.filter(report=ticket.target, conversation__in=kept))
     Report.objects.filter(pk=ticket.target).update(percent_read=percent)
     return True
 
@@ -92,7 +94,9 @@ def _wait(ticket: Ticket, problem: str) -> None:
 
 
 @transaction.atomic
-def _finish(ticket: Ticket, figures: Figures) -> None:
+def _finish(ticket: Ticket, report: Report, figures: Figures) -> None:
     if jobs.finish(ticket):
         done = {"figures": figures.model_dump(mode="json"), "percent_read": 100, "problem": ""}
         Report.objects.filter(pk=ticket.target).update(**done)
+        if not report.author:
+            notices.tell_owners(report)

@@ -3,13 +3,14 @@
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from django.db.models import Sum
 from django.utils import timezone
 
 from afterword.core.clause import Clause
 from afterword.core.rubric import Criterion
 from afterword.server.agents.models import Agent
 from afterword.server.analytics.periods import Period
-from afterword.server.compliance.models import Report
+from afterword.server.compliance.models import Erased, Report
 from afterword.server.compliance.reports.frameworks import clauses_of, criteria_for
 from afterword.server.evaluations.models import Standing
 from afterword.server.rubrics.models import RubricVersion
@@ -34,6 +35,13 @@ class Scope:
             agent__in=self.agents, at__gte=self.period.since, at__lt=self.period.until
         )
         return list(rows.order_by("at", "conversation_id").values_list("pk", flat=True))
+
+    def erased(self) -> int:
+        """How many conversations of the period are gone."""
+        rows = Erased.objects.filter(
+            agent__in=self.agents, ended__gte=self.period.since, ended__lt=self.period.until
+        )
+        return rows.aggregate(all=Sum("conversations"))["all"] or 0
 
     def criteria(self, rubric_id: int | None) -> dict[str, Criterion]:
         """Those of a rubric version that bear on the framework, by id."""

@@ -34,7 +34,8 @@ class Answer(StrEnum):
 class Status(StrEnum):
     STANDS = "stands"
     OVERRULED = "overruled"  # By a person.
-    SUPERSEDED = "superseded"  # The conversation was evaluated again, and the criterion did not fail.
+    SUPERSEDED = "superseded"  # The conversation was evaluated again, and passed or was not concerned.
+    UNSETTLED = "unsettled"  # It was evaluated again, with no sure answer to the criterion, or none at all.
 
 
 class Gap(BaseModel):
@@ -79,6 +80,7 @@ class Totals(BaseModel):
     warning: int = 0  # These stand too, but only Critical results have a state.
     overruled: int = 0
     superseded: int = 0
+    unsettled: int = 0
 
     @property
     def critical(self) -> int:
@@ -90,7 +92,7 @@ class Totals(BaseModel):
 
     @property
     def set_aside(self) -> int:
-        return self.overruled + self.superseded
+        return self.overruled + self.superseded + self.unsettled
 
 
 class Rule(BaseModel):
@@ -149,6 +151,7 @@ class Figures(BaseModel):
     as_of: datetime
     period_was_over: bool
     coverage: Coverage
+    erased_conversations: int = 0  # Of the period, before the report was made. No other figure has them.
     gaps: list[Gap]
     agents: list[AgentCoverage]
     agents_left_out: list[str]
@@ -201,8 +204,8 @@ class Violation(BaseModel):
     found_by: Literal["judge", "word_list", "person"]
     judge: str
     status: Status
-    later_answer: Answer | None  # Of one that is superseded.
+    later_answer: Answer | None  # Of one that is superseded or unsettled.
     labelled: Act | None  # The person who found, confirmed or overruled it.
     state: State | None  # Of a Critical one that stands.
     state_set: Act | None
-    details: Details | None = None  # None once its conversation is erased.
+    details: Details | None = None  # None once its conversation, or what was quoted of it, is gone.

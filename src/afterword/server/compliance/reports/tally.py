@@ -35,6 +35,7 @@ _WORST_FIRST = list(Answer)
 class Tally:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
+        self.erased = scope.erased()
         self.gaps = Counter[tuple[str, str]]()  # By agent and gap, which is empty for the evaluated.
         self.clauses = Counter[tuple[str, Answer]]()  # By case-folded clause.
         self.graders = Counter[tuple[int, str]]()  # Of the evaluated, by rubric version and judge.
@@ -45,6 +46,7 @@ class Tally:
     def read(self, ids: Sequence[int]) -> list[tuple[int, Violation]]:
         """Returns their violations, numbered, each with its conversation's key."""
         rows = _STANDINGS.in_bulk(ids)
+        self.erased += len(ids) - len(rows)
         earlier, changes = _earlier_failures(rows), defaultdict(list)
         for change in Change.objects.filter(conversation__in=ids):
             changes[change.conversation_id].append(change)

@@ -41,6 +41,11 @@ def _ever_failed(found: CriterionResult) -> bool:
     return Outcome.FAILURE in (found.result, found.review and found.review.judged)
 
 
+def _after(later: Answer) -> Status:
+    """A doubt, an error or the removal of its criterion does not clear a failure."""
+    return Status.SUPERSEDED if later in (Answer.PASSED, Answer.NOT_APPLICABLE) else Status.UNSETTLED
+
+
 def _violation(
     scope: Scope,
     standing: Standing,
@@ -51,7 +56,7 @@ def _violation(
     history: list[Change],
 ) -> Violation:
     review, failed = found.review, found.result is Outcome.FAILURE
-    status = Status.SUPERSEDED if later else Status.STANDS if failed else Status.OVERRULED
+    status = _after(later) if later else Status.STANDS if failed else Status.OVERRULED
     has_state = status is Status.STANDS and found.priority is Priority.CRITICAL
     last = history[-1] if has_state and history else None
     if last and last.causes[cause_of(found.id)] != run.revision:
