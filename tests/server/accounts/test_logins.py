@@ -76,6 +76,27 @@ def test_changing_the_account_takes_the_current_password(member):
     assert User.objects.get().email == "pm@example.com"
 
 
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_saving_the_account_undoes_nothing_that_an_admin_did_meanwhile(member, monkeypatch, is_removed):
+    def slow_check(*_):
+        User.objects.all().delete() if is_removed else User.objects.update(role=Role.VIEWER)
+        return True
+
+    client = Client()
+    client.force_login(member)
+    monkeypatch.setattr(User, "check_password", slow_check)
+    client.post("/account", {"name": "Pat", "email": member.email, "current_password": PASSWORD})
+    assert list(User.objects.values_list("name", "role")) == ([] if is_removed else [("Pat", Role.VIEWER)])
+
+
+def test_a_new_password_closes_the_links_into_that_account():
+    client = Client()
+    client.get(links.login_link(""))
+    printed_at_the_next_start = links.login_link("")
+    client.post("/account", {"email": "pm@example.com", "password": PASSWORD})
+    assert Client().get(printed_at_the_next_start).status_code == 410
+
+
 def test_guessing_is_throttled_until_the_window_passes(member):
     assert [log_in("wrong").status_code for _ in range(9)] == [200] * 8 + [429]
     assert log_in().status_code == 429

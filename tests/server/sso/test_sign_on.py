@@ -5,7 +5,7 @@ import httpx
 import pytest
 from django.test import Client
 
-from afterword.server.accounts.links import invitation_link
+from afterword.server.accounts.links import invitation_link, login_link
 from afterword.server.accounts.models import Role, User
 from afterword.server.audit.models import Entry
 from afterword.server.sso import admission, oidc
@@ -178,8 +178,9 @@ def test_passwords_go_off_only_after_the_admins_own_login_has_worked(company):
     with_password()
     earlier, link = by_password(), urlsplit(invitation_link("new@example.com", Role.ADMIN)).path
     assert "connect your own account" in company.save(passwords_off="on").text
+    printed = login_link("")
     company.switch_passwords_off()
-    assert company.admin.get(PAGE).status_code == 200
+    assert (company.admin.get(PAGE).status_code, Client().get(printed).status_code) == (200, 410)
     assert (who(earlier), who(by_password())) == (None, None)
     assert 'type="password"' not in Client().get("/login").text
     Client().post(link, {"password": PASSWORD})

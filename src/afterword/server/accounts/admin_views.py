@@ -37,7 +37,7 @@ def change_person(request: HttpRequest, user_id: int) -> HttpResponse:
         messages.success(request, f"{user} no longer has access.")
     elif (role := request.POST.get("role", "")) in map(str, Role.values):
         user.role = int(role)
-        user.save()
+        user.save(update_fields=["role"])
         messages.success(request, f"{user} now has the role {Role(user.role).label}.")
     return redirect("people")
 

@@ -68,7 +68,7 @@ def join_link(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid() and not sign_on.passwords_are_off() and links.use(link):
         user.name = form.cleaned_data["name"]
         user.set_password(form.cleaned_data["password"])
-        user.save()
+        user.save(update_fields=["name", "password"] if link.user else None)
         throttle.forgive(link.email)
         auth.login(request, user)
         return redirect("dashboard")
@@ -81,13 +81,16 @@ def account(request: HttpRequest) -> HttpResponse:
     form = AccountForm(posted(request), user)
     if not form.is_valid():
         return render(request, "accounts/account.html", {"form": form, "provider": sign_on.provider()})
-    user.name = form.cleaned_data["name"]
+    changes = {"name": form.cleaned_data["name"]}
     if (email := form.cleaned_data.get("email", user.email)) != user.email:
-        user.email, user.chose_own_email = email, not user.is_admin
+        changes |= {"email": email, "chose_own_email": not user.is_admin}
     if password := form.cleaned_data.get("password"):
         user.set_password(password)
+        changes["password"] = user.password
+        Link.objects.filter(user=user).delete()
         auth.update_session_auth_hash(request, user)
-    user.save()
+    # Saving the whole row would undo a removal, or a change of role, made while the password was checked.
+    User.objects.filter(pk=user.pk).update(**changes)
     messages.success(request, "Your account is saved.")
     return redirect("account")
 

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.sessions.models import Session
 from django.db import transaction
 
-from afterword.server.accounts.models import Role, User
+from afterword.server.accounts.models import Link, Role, User
 from afterword.server.sso import oidc
 from afterword.server.sso.models import Identity, Provider
 from afterword.server.web.forms import address_field, secret_field
@@ -77,6 +77,7 @@ class ProviderForm(forms.Form):
             Identity.objects.exclude(user=None).delete()
         if values["passwords_off"] and self.stored and not self.stored.passwords_off:
             Session.objects.exclude(pk=own_session).delete()
+            Link.objects.filter(purpose=Link.Purpose.LOGIN).delete()
         Provider.objects.update_or_create(pk=1, defaults=values)
 
     def _is_same_client(self) -> bool:
