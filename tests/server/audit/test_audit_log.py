@@ -4,7 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -113,6 +113,50 @@ def test_a_page_that_polls_makes_one_entry_in_ten_minutes(shop, admin, clock):
     assert views.count() == 2
 
 
+@pytest.mark.parametrize("method", ["POST", "OPTIONS"])
+def test_a_page_is_a_view_by_whichever_method_it_is_asked_for(shop, admin, method):
+    shop.send(PRIVATE)
+    assert "zebra" in admin.generic(method, f"/conversations/{Conversation.objects.get().pk}").text
+    assert (last().kind, last().action) == ("viewed", "Viewed a conversation")
+
+
+def full_disk(table):
+    def refuse(execute, sql, *arguments):
+        if sql.startswith((f'INSERT INTO "{table}"', f'UPDATE "{table}"')):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *arguments)
+
+    return connection.execute_wrapper(refuse)
+
+
+def test_what_cannot_be_recorded_is_not_shown_and_the_answer_says_why(shop, admin):
+    shop.send(PRIVATE)
+    admin.raise_request_exception = shop.api.client.raise_request_exception = False
+    with full_disk("audit_entry"):
+        page = admin.get(f"/conversations/{Conversation.objects.get().pk}")
+        reply = shop.api.get("/agents/shop/conversations/zebra-chat")
+    for answer in (page, reply):
+        assert (answer.status_code, answer["Retry-After"]) == (503, "5")
+        assert "disk is full" in answer.text
+        assert "zebra" not in answer.text
+    assert reply.json()["error"]["code"] == "unavailable"
+
+
+def test_an_erasure_or_a_new_role_is_undone_if_its_entry_fails(shop, admin):
+    shop.send(chat())
+    ada = User.objects.create(email="ada@example.com", role=Role.VIEWER)
+    admin.raise_request_exception = shop.api.client.raise_request_exception = False
+    with full_disk("audit_entry"):
+        assert admin.post(f"/people/{ada.pk}", {"role": Role.ADMIN.value}).status_code == 503
+        assert shop.api.send("DELETE", "/agents/shop/conversations/c-1").status_code == 503
+    assert (User.objects.get(pk=ada.pk).role, Conversation.objects.count()) == (Role.VIEWER, 1)
+
+
+def test_a_key_reads_figures_though_its_use_cannot_be_noted(api):
+    with full_disk("accounts_apikey"):
+        assert api.get("/agents").status_code == 200
+
+
 def test_every_export_is_recorded(shop):
     for _ in range(2):
         b"".join(shop.api.get("/agents/shop/export", format="csv").streaming_content)
@@ -149,7 +193,8 @@ def test_logins_are_recorded_but_not_what_was_typed(monkeypatch, clock):
     ada.save()
     client.post("/login", {"email": ada.email, "password": "right"})
     client.post("/logout")
-    client.post("/login", {"email": "p@ssw0rd.example", "password": "x"})
+    for unknown in ("p@ssw0rd.example", "nobody@example.com"):
+        client.post("/login", {"email": unknown, "password": "x"})
     for _ in range(3):
         client.post("/login", {"email": ada.email, "password": "wrong"})
     assert list(Entry.objects.order_by("pk").values_list("actor", "action", "target")) == [

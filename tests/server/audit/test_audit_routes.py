@@ -30,6 +30,7 @@ def test_every_api_route_is_accounted_for_by_its_method():
 
 def test_no_words_are_left_over_from_a_route_that_has_gone():
     assert {*PAGES, *OPERATIONS} >= CHANGING | READING
+    assert routes.ATOMIC <= CHANGING
     assert {route for watched in WATCHED for route in watched.routes} <= CHANGING
 
 

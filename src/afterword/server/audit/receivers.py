@@ -35,5 +35,5 @@ def failed(request: HttpRequest, credentials: dict[str, str], throttled: bool = 
         by=visitor(request),
         route="login",
         target=credentials["email"] if is_known else "an unknown email",
-        once=throttled,
+        once=throttled or not is_known,
     )

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import wraps
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 
 from afterword.server.audit import log, routes
@@ -29,15 +29,20 @@ class Recording:
         self.before = [(w, w.rows(self.agent_id)) for w in watched]
 
     def finish(self, response: HttpResponse) -> None:
-        notes = log.notes_of(self.request)
-        if notes is None and not self._happened(response):
-            return
-        facts = self.facts | self._changes() | (notes or {})
-        action, by = facts.pop("action", self.action), log.actor_of(self.request)
-        log.record(self.kind, action, by=by, route=self.route, once=self.kind == Kind.VIEWED, **facts)
+        notes, succeeded = log.notes_of(self.request), 200 <= response.status_code < 300
+        if response.status_code >= 500 and _is_atomic(self.request, self.route):
+            transaction.set_rollback(True)
+        elif notes is not None or self._happened(response, succeeded):
+            facts = self.facts | self._changes() | (notes or {})
+            self._record(self.kind, facts.pop("action", self.action), facts)
+        elif succeeded and self.route in routes.VIEWS:  # A refused form shows its page as a GET does.
+            self._record(Kind.VIEWED, routes.VIEWS[self.route], self.facts)
 
-    def _happened(self, response: HttpResponse) -> bool:
-        succeeded = 200 <= response.status_code < 300
+    def _record(self, kind: Kind, action: str, facts: dict[str, Any]) -> None:
+        by = log.actor_of(self.request)
+        log.record(kind, action, by=by, route=self.route, once=kind == Kind.VIEWED, **facts)
+
+    def _happened(self, response: HttpResponse, succeeded: bool) -> bool:
         if self.kind == Kind.EXPORTED:
             return succeeded and (self.route.startswith("api:") or "Content-Disposition" in response)
         if self.kind == Kind.VIEWED:
@@ -60,8 +65,8 @@ class AuditMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         with ExitStack() as vars(request)["audit_stack"]:
             response = self.handle(request)
-        if recording := vars(request).get("audit_recording"):
-            recording.finish(response)
+            if recording := vars(request).get("audit_recording"):
+                recording.finish(response)
         return response
 
     def process_view(self, request: HttpRequest, *_: Any) -> None:
@@ -94,8 +99,15 @@ def record_shown(request: HttpRequest, pk: int) -> None:
 
 def _begin(request: HttpRequest, route: str) -> None:
     if words := routes.words_for(route, _is_changing(request)):
+        stack: ExitStack = vars(request)["audit_stack"]
+        if _is_atomic(request, route):
+            stack.enter_context(transaction.atomic())
         recording = vars(request)["audit_recording"] = Recording(request, route, *words)
-        vars(request)["audit_stack"].enter_context(connection.execute_wrapper(recording.writes))
+        stack.enter_context(connection.execute_wrapper(recording.writes))
+
+
+def _is_atomic(request: HttpRequest, route: str) -> bool:
+    return route in routes.ATOMIC and _is_changing(request)
 
 
 def _is_changing(request: HttpRequest) -> bool:

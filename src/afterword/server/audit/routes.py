@@ -107,6 +107,12 @@ ERASURES = {
     "remove_made_up": "Removed the made-up history",
 }
 
+# Stored in one transaction with their entry. On SQLite that stops other writers, so none may be slow.
+ATOMIC = {
+    *["people", "change_person", "withdraw_invitation", "keys", "snippet_key", "revoke_key"],
+    *ERASURES.keys() - {"remove_made_up"},
+}
+
 # Requests that store nothing, but reach outside.
 USES = {
     **dict.fromkeys(["test_siem_destination", "api:test_destination"], "Sent a test event to a SIEM"),

@@ -1,6 +1,8 @@
 """The health check, and errors as a page or as JSON."""
 
-from django.db import connection
+import sys
+
+from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -30,4 +32,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError):  # From a view, the audit log or the session.
+        advice = "It is away or its disk is full. Try again, or tell whoever runs the server."
+        response = error(request, 503, "unavailable", "The database is not available", advice)
+        response["Retry-After"] = "5"
+        return response
     return error(request, 500, "server_error", "Something went wrong", "The server's log has the details.")
