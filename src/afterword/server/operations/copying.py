@@ -1,6 +1,7 @@
 """Copies every model's rows from one database to another of the same schema, of either kind."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from django.apps.registry import Apps
@@ -54,7 +55,7 @@ def _is_plain(field: Any) -> bool:
     return _is_plain(field.target_field) if field.is_relation else isinstance(field, _PLAIN)
 
 
-def _insert(table: Table, rows: Iterable[list[Any]], target: Database) -> None:
+def _insert(table: Table, rows: Iterator[list[Any]], target: Database) -> None:
     quote, fields = target.ops.quote_name, table._meta.concrete_fields
     into = f"{quote(table._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     with target.cursor() as cursor, target.wrap_database_errors:
@@ -64,4 +65,5 @@ def _insert(table: Table, rows: Iterable[list[Any]], target: Database) -> None:
                     stream.write_row(row)
         else:
             statement = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})"
-            cursor.executemany(statement, rows)  # type: ignore[arg-type]
+            while part := list(islice(rows, _AT_ONCE)):  # Given them all, Django would keep them all.
+                cursor.executemany(statement, part)

@@ -7,9 +7,7 @@ from afterword.server.agents.models import Agent
 from afterword.server.alerts import channels
 from afterword.server.alerts.models import Delivery, Medium
 from afterword.server.operations.doctor.finding import Finding, ok, problem, warning
-from afterword.server.siem.status import Progress, progress_of_all
-
-SIEM_LATE_SECONDS = 300
+from afterword.server.siem.status import LATE_SECONDS, Progress, progress_of_all
 
 _CHECKED = {
     Medium.SLACK: "Slack accepts the token, and knows the agents' owners.",
@@ -59,6 +57,6 @@ def _destination(progress: Progress) -> Finding:
             f"{message} {destination.last_error}",
             "Correct it on the SIEM page. Nothing is lost.",
         )
-    if progress.lag_seconds > SIEM_LATE_SECONDS:
+    if progress.lag_seconds > LATE_SECONDS:
         return problem(message, "Check that a worker is running, and that the destination keeps up.")
     return ok(message if progress.backlog else f"{destination.name} is up to date.")
