@@ -1,15 +1,21 @@
 """A collector that takes JSON Lines over HTTP."""
 
+import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import httpx
 
+from afterword.core.text import shorten
 from afterword.notifiers.notice import TIMEOUT_SECONDS, DeliveryError, refusal
 from afterword.notifiers.tls import trusting
 
 MAX_BODY_BYTES = 500_000  # Many collectors refuse a megabyte.
+
+
+class BadEventError(DeliveryError):
+    """The fault may lie with one of the events, so that the others could go without it."""
 
 
 @dataclass(frozen=True)
@@ -22,19 +28,25 @@ class Collector:
         headers = {"content-type": "application/x-ndjson"}
         if self.token:
             headers["authorization"] = self.token if " " in self.token else f"Bearer {self.token}"
-        with connected("The collector", headers, self.authority) as client:
+        with connected("The collector", self.url, headers, self.authority) as client:
             for body in bodies(lines):
                 with client.stream("POST", self.url, content=body) as response:
                     if not response.is_success:
-                        raise refusal(
-                            "The collector", response.status_code, response.headers.get("retry-after")
-                        )
+                        raise refused("The collector", response)
+
+
+def refused(who: str, response: httpx.Response, reason: str = "") -> DeliveryError:
+    error = refusal(who, response.status_code, response.headers.get("retry-after"))
+    kind = BadEventError if response.status_code in (400, 413, 422) else DeliveryError
+    return kind(f"{error} {shorten(reason, 200)}".strip(), retry_after=error.retry_after)
 
 
 @contextmanager
-def connected(who: str, headers: dict[str, str], authority: str) -> Iterator[httpx.Client]:
+def connected(who: str, url: str, headers: dict[str, str], authority: str) -> Iterator[httpx.Client]:
+    # Loading the system's authorities costs more than sending a batch, so plain HTTP trusts nobody.
+    trust = trusting(authority) if url.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with httpx.Client(headers=headers, verify=trusting(authority), timeout=TIMEOUT_SECONDS) as client:
+        with httpx.Client(headers=headers, verify=trust, timeout=TIMEOUT_SECONDS) as client:
             yield client
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise DeliveryError(f"{who} could not be reached: {error}") from None

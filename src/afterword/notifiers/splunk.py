@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 import httpx
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from afterword.core.text import shorten
-from afterword.notifiers.collector import bodies, connected
-from afterword.notifiers.notice import DeliveryError, refusal
+from afterword.notifiers.collector import bodies, connected, refused
+from afterword.notifiers.notice import DeliveryError
 
 MAX_REPLY_BYTES = 10_000
 INDEXING_SECONDS = 60
@@ -39,7 +38,7 @@ class Splunk:
             # A token with indexer acknowledgement needs a channel, and Splunk allows only so many.
             "x-splunk-request-channel": str(uuid.uuid5(uuid.NAMESPACE_URL, base)),
         }
-        with connected("Splunk", headers, self.authority) as client:
+        with connected("Splunk", base, headers, self.authority) as client:
             replies = []
             for body in bodies(lines):
                 replies.append(reply := _post(client, f"{base}/event", content=body))
@@ -67,6 +66,5 @@ def _post(client: httpx.Client, url: str, content: bytes) -> _Reply:
         except ValidationError:
             reply = _Reply()
     if not response.is_success:
-        error = refusal("Splunk", response.status_code, response.headers.get("retry-after"))
-        raise DeliveryError(f"{error} {shorten(reply.text, 200)}".strip(), retry_after=error.retry_after)
+        raise refused("Splunk", response, reply.text)
     return reply

@@ -55,6 +55,8 @@ class _NetworkForm(DestinationForm):
 
     def clean_ca_certificate(self) -> str:
         pem: str = self.cleaned_data["ca_certificate"].lstrip("\ufeff")
+        if not pem:
+            return ""
         if "PRIVATE KEY" in pem:
             raise forms.ValidationError("This holds a private key. Give only the certificate.")
         # A bundle's comments may name an authority in any alphabet, and the certificates are ASCII.
@@ -63,7 +65,7 @@ class _NetworkForm(DestinationForm):
             trusting(certificates)
         except ssl.SSLError:
             raise forms.ValidationError("Paste a certificate, from its line BEGIN CERTIFICATE on.") from None
-        if pem and self.cleaned_data.get("address", "").startswith(("tcp:", "http:")):
+        if self.cleaned_data.get("address", "").startswith(("tcp:", "http:")):
             raise forms.ValidationError("This address is not encrypted, so no certificate would be checked.")
         return certificates
 

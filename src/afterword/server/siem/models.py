@@ -52,6 +52,7 @@ class Pending(models.Model):
     run = models.BigIntegerField(null=True)
     facts = models.JSONField(default=dict)
     entry = models.BigIntegerField(null=True)
+    set_aside_at = models.DateTimeField(null=True)  # It was refused on its own, so the others go first.
 
     class Meta:
         indexes = [models.Index(fields=["destination", "id"], name="pending_in_order")]

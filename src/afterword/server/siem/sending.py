@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from afterword.core.text import shorten, storable
+from afterword.notifiers.collector import BadEventError
 from afterword.notifiers.notice import DeliveryError
 from afterword.server.siem.models import Destination, Pending
 from afterword.server.siem.wording import Sources, sources_of
@@ -30,11 +31,13 @@ class Batch:
     destination: Destination
     rows: Sequence[Pending]
     sources: Sources
+    is_full: bool
 
 
 def restart(destination: Destination) -> None:
     """For a caller that has locked it. A batch that is under way is sent again."""
     jobs.cancel(SEND, [destination.pk])
+    destination.pending_set.exclude(set_aside_at=None).update(set_aside_at=None)
     if not destination.paused:
         jobs.schedule(SEND, [destination.pk])
 
@@ -44,11 +47,19 @@ def begin(ticket: Ticket) -> Batch | None:
     if not (destination := Destination.objects.filter(pk=ticket.target, paused=False).first()):
         jobs.finish(ticket)
         return None
-    size = BATCH_WITH_TEXT if destination.include_text else BATCH
-    if not (rows := list(destination.pending_set.order_by("pk")[:size])):
+    size, waiting = _size(destination), destination.pending_set
+    if not (rows := list(waiting.filter(set_aside_at=None).order_by("pk")[:size])):
+        size, rows = 1, list(waiting.exclude(set_aside_at=None).order_by("set_aside_at")[:1])
+    if not rows:
         jobs.postpone(ticket, IDLE_SECONDS)
         return None
-    return Batch(destination, rows, sources_of(rows, destination.include_text))
+    return Batch(destination, rows, sources_of(rows, destination.include_text), len(rows) == size)
+
+
+def _size(destination: Destination) -> int:
+    """Each failure quarters it, or a batch that is too much for the receiver would fail for ever."""
+    most = BATCH_WITH_TEXT if destination.include_text else BATCH
+    return max(most >> 2 * destination.failures, 1)
 
 
 @transaction.atomic
@@ -57,14 +68,17 @@ def finish(ticket: Ticket, batch: Batch, error: DeliveryError | None) -> None:
     destination = Destination.objects.select_for_update().filter(pk=ticket.target).first()
     if not destination or not jobs.holds(ticket):
         return
+    rows = Pending.objects.filter(pk__in=[row.pk for row in batch.rows])
+    if isinstance(error, BadEventError) and len(batch.rows) == 1:
+        rows.update(set_aside_at=timezone.now())
     if error:
         backoff = min(2 ** min(destination.failures, 10), MAX_DELAY_SECONDS)
         delay = max(backoff, min(error.retry_after or 0, MAX_RETRY_AFTER_SECONDS))
         destination.failures += 1
         destination.last_error, destination.last_error_at = storable(shorten(str(error), 500)), timezone.now()
     else:
-        Pending.objects.filter(pk__in=[row.pk for row in batch.rows]).delete()
-        delay = 0 if len(batch.rows) >= BATCH_WITH_TEXT else BUSY_SECONDS
+        rows.delete()
+        delay = 0 if batch.is_full else BUSY_SECONDS
         destination.failures, destination.last_sent_at = 0, timezone.now()
         destination.sent += len(batch.rows)
     destination.save()

@@ -1,8 +1,10 @@
 """What a worker does for SIEM export."""
 
 import asyncio
+import logging
 
 from afterword.core.redaction import RedactionUnavailableError
+from afterword.notifiers.collector import BadEventError
 from afterword.notifiers.notice import DeliveryError
 from afterword.server.siem import sending, transports
 from afterword.server.siem.models import Destination, Pending
@@ -11,20 +13,27 @@ from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
 
+logger = logging.getLogger(__name__)
+
 
 @jobs.handles(sending.SEND)
 async def send_batch(ticket: Ticket) -> None:
-    if not (batch := await in_database(sending.begin, ticket)):
-        return
-    events = (event_of(row, batch.sources) for row in batch.rows)  # Redacted in the sending thread.
-    try:
-        await asyncio.to_thread(transports.send, batch.destination, events)
-    except DeliveryError as error:
+    if batch := await in_database(sending.begin, ticket):
+        error = await asyncio.to_thread(_deliver, batch)
         await in_database(sending.finish, ticket, batch, error)
+
+
+def _deliver(batch: sending.Batch) -> DeliveryError | None:
+    try:
+        transports.send(batch.destination, (event_of(row, batch.sources) for row in batch.rows))
+    except DeliveryError as error:
+        return error
     except RedactionUnavailableError as error:
-        await in_database(sending.finish, ticket, batch, DeliveryError(str(error)))
-    else:
-        await in_database(sending.finish, ticket, batch, None)
+        return DeliveryError(str(error))
+    except Exception as error:  # Its message may quote a conversation.
+        logger.exception("An event could not be written", extra={"destination": batch.destination.pk})
+        return BadEventError(f"Afterword could not write an event ({type(error).__name__}). See its log.")
+    return None
 
 
 @jobs.every("23 3 * * *")
