@@ -5,6 +5,8 @@ from django.test import Client
 
 from afterword.core.redaction import RedactionUnavailableError
 from afterword.server.agents.models import Agent
+from afterword.server.audit.log import record
+from afterword.server.audit.models import Kind
 from afterword.server.evaluations.models import Run
 from afterword.server.evaluations.running import Finished
 from afterword.server.siem.models import Pending
@@ -143,6 +145,32 @@ def test_whoever_heard_of_a_critical_result_hears_what_became_of_it(shop, splunk
     ]
     assert len({event["evaluation_id"] for event in splunk.events}) == 1
     assert len({event["id"] for event in splunk.events}) == 3
+
+
+def test_a_finding_is_created_before_it_is_reopened(shop, splunk, work):
+    splunk.add()
+    shop.send(chat(answer=CRITICAL))
+    work()
+    shop.api.send("PUT", f"{shop.path}/critical-results", {"interaction_id": "c-1", "state": "acknowledged"})
+    shop.send(chat(answer=f"Again: {CRITICAL}"))
+    work(waiting=1)
+    created, reopened = splunk.events[2:]
+    assert (created["type"], reopened["state"]) == ("evaluation.finished", "open")
+    assert created["evaluation_id"] == reopened["evaluation_id"]
+
+
+def test_an_audit_entry_goes_without_cards_and_credentials(splunk, work):
+    splunk.add(include_audit=True)
+    kept = [
+        "Destination SOC: token changed",
+        "Person Ann: password changed",
+        "API key CI: added (scope Admin)",
+    ]
+    record(Kind.CHANGED, "Changed", target=CARD, changes=["source https://ann:hunter22@a.example/", *kept])
+    work()
+    entry = splunk.events[-1]
+    assert (entry["target"], entry["details"]["changes"][1:]) == ("[CARD]", kept)
+    assert "hunter22" not in json.dumps(entry)
 
 
 def test_the_audit_log_is_sent_with_failed_logins_marked(splunk, admin, work):

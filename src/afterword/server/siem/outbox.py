@@ -7,6 +7,8 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils import timezone
+
 from afterword.core.evaluation import Result
 from afterword.formats.siem.events import Facts, FailedCriterion
 from afterword.server.evaluations.models import Run
@@ -30,6 +32,7 @@ def add_evaluations(evaluations: Sequence[Finished], **about: Any) -> None:
             facts = _facts(run, finished.result, agent_id=agent_id, **about)
             event = {
                 "event_id": uuid.uuid4(),
+                "at": timezone.now(),
                 "conversation": finished.conversation.pk,
                 "run": run.pk,
                 "facts": facts.model_dump(mode="json", exclude_defaults=True),

@@ -7,6 +7,7 @@ from django.dispatch import receiver
 
 from afterword.core.evaluation import Result
 from afterword.server.audit.models import Entry
+from afterword.server.compliance.receivers import reopen_after_evaluation
 from afterword.server.compliance.states import state_changed
 from afterword.server.evaluations.models import Run, Standing
 from afterword.server.evaluations.running import Finished, evaluations_finished
@@ -17,6 +18,11 @@ from afterword.server.siem import outbox
 @receiver(evaluations_finished)
 def export_evaluations(finished: list[Finished], **_: Any) -> None:
     outbox.add_evaluations(finished, type="evaluation.finished")
+
+
+# Receivers run in the order of connecting, and a finding must be created before it is reopened.
+evaluations_finished.disconnect(reopen_after_evaluation)
+evaluations_finished.connect(reopen_after_evaluation)
 
 
 @receiver(evaluation_corrected)

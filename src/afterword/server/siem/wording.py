@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from afterword.core.evaluation import Result
 from afterword.core.redaction import Redactor
-from afterword.core.text import shorten
+from afterword.core.text import shorten, storable_json
 from afterword.formats.siem.events import AnyEvent, AuditEvent, Content, EvaluationEvent, Reason, ToolError
 from afterword.server.audit.models import ActorKind, Entry, Kind
 from afterword.server.conversations.models import Conversation
@@ -34,7 +34,8 @@ class Sources:
     conversations: dict[int, Conversation]
     runs: dict[int, Run]  # Empty unless text is to be sent.
     entries: dict[int, Entry]
-    redactors: dict[str, Redactor]
+    redactors: dict[str, Redactor]  # By agent.
+    for_audit: Redactor
 
 
 def sources_of(rows: Sequence[Pending], with_text: bool) -> Sources:
@@ -47,13 +48,14 @@ def sources_of(rows: Sequence[Pending], with_text: bool) -> Sources:
         ),
         Entry.objects.in_bulk({row.entry for row in rows if row.entry}),
         {agent: outbound(agent) for agent in {row.facts["agent_id"] for row in rows if row.facts}},
+        outbound(None),
     )
 
 
 def event_of(row: Pending, sources: Sources) -> AnyEvent:
     about = {"id": str(row.event_id), "time": row.at, "host": _host(sources.address)}
     if row.entry:
-        return _audit_event(sources.entries[row.entry], about)
+        return _audit_event(sources.entries[row.entry], about, sources.for_audit)
     if not (conversation := sources.conversations.get(row.conversation or 0)):
         return EvaluationEvent(**about, **row.facts, erased=True)
     redact = sources.redactors[row.facts["agent_id"]]
@@ -101,7 +103,7 @@ def _content(event: EvaluationEvent, result: Result, user_id: str, redact: Redac
     )
 
 
-def _audit_event(entry: Entry, about: dict[str, Any]) -> AuditEvent:
+def _audit_event(entry: Entry, about: dict[str, Any], redact: Redactor) -> AuditEvent:
     return AuditEvent(
         **about
         | {"time": entry.at, "type": "audit.logout" if entry.route == "logout" else f"audit.{entry.kind}"},
@@ -111,8 +113,8 @@ def _audit_event(entry: Entry, about: dict[str, Any]) -> AuditEvent:
         refused=entry.kind == Kind.LOGIN and entry.actor_kind == ActorKind.VISITOR,
         ip=_ip(entry.address),
         agent_id=entry.agent_id or None,
-        target=entry.target or None,
-        details=entry.details,
+        target=redact(entry.target) or None,
+        details=redact.json(storable_json(entry.details)),
     )
 
 
