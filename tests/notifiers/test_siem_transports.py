@@ -111,7 +111,7 @@ def test_a_line_that_a_crash_cut_spoils_no_other(file, left):
     assert file.path.read_bytes() == left + b"\n" + ONE + TWO
 
 
-@pytest.mark.parametrize("content", [b'{"messages": []}\n', b"\nnotes"])
+@pytest.mark.parametrize("content", [b'{"messages": []}\n', b"\nnotes", b'{\n  "a": 1\n}\n'])
 def test_somebody_elses_file_is_left_alone(file, content):
     file.path.write_bytes(content)
     with pytest.raises(DeliveryError, match="something other"):

@@ -40,8 +40,8 @@ class LogFile:
             raise DeliveryError(f"{self.path} could not be written: {error.strerror}.") from None
 
     def _is_ours(self, start: bytes) -> bool:
-        first_line = start.partition(b"\n")[0]
-        return bool(first_line) and self.opening.startswith(first_line)
+        """A crash may have cut its first line within the opening."""
+        return all(line and self.opening.startswith(line) for line in start.splitlines())
 
 
 def _open(path: str, flags: int) -> int:
