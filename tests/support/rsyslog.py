@@ -33,7 +33,7 @@ def certificate(folder, name, valid_for="IP:127.0.0.1"):
 
 
 class Rsyslog:
-    """Use it in a `with`. A `slow` one keeps what it has read in memory, and writes a message a second."""
+    """Use it in a `with`. A `slow` one keeps what it has read in memory, and writes a message a minute."""
 
     def __init__(self, folder, tls=False, slow=False, valid_for="IP:127.0.0.1"):
         self.program = shutil.which("rsyslogd") or shutil.which("/usr/sbin/rsyslogd")
@@ -63,7 +63,7 @@ class Rsyslog:
                 output=self.outputs[-1],
                 certificates=" ".join(f'DefaultNetstreamDriver{k}File="{v}"' for k, v in files.items()),
                 driver=tls if self.pem else "",
-                pace='queue.dequeueBatchSize="1" queue.dequeueSlowdown="1000000"' if slow else "",
+                pace='queue.dequeueBatchSize="1" queue.dequeueSlowdown="60000000"' if slow else "",
             )
         )
         with (self.folder / "rsyslog.log").open("w") as log:

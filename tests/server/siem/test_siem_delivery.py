@@ -1,11 +1,12 @@
 import json
-import threading
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
-from afterword.server.siem import sending
+from afterword.notifiers import syslog
+from afterword.server.siem import sending, wording
 from afterword.server.siem.models import Pending
 from afterword.server.siem.work import drop_events_of_removed_destinations
 from afterword.server.worker import jobs
@@ -32,12 +33,15 @@ def test_a_receiver_that_is_killed_mid_stream_ends_with_every_event(
         wanted = {str(row.event_id) for row in Pending.objects.all()}
 
         # It has read the whole batch and closed the connection, and dies with most of it in its memory.
-        monkeypatch.setattr("afterword.notifiers.syslog.SETTLE_SECONDS", 30)
-        killer = threading.Thread(target=lambda: wait_for(lambda: len(receiver.ids) >= 2) and receiver.kill())
-        killer.start()
-        destination.change(paused=False)
-        work()
-        killer.join()
+        def hang_up_and_kill(connection, hang_up=syslog._hang_up):
+            hang_up(connection)
+            wait_for(lambda: receiver.ids)
+            receiver.kill()
+
+        with monkeypatch.context() as patch:
+            patch.setattr(syslog, "_hang_up", hang_up_and_kill)
+            destination.change(paused=False)
+            work()
         assert 0 < len(receiver.ids) < 5
         assert destination.shows("state", "backlog") == ("failing", 12)
         assert "went away" in destination.shows("last_error")[0]
@@ -85,6 +89,15 @@ def test_an_outage_shows_as_lag_and_is_never_given_up_on(shop, splunk, work):
     assert destination.shows("state", "backlog", "lag_seconds") == ("up_to_date", 0, 0)
 
 
+def test_the_dashboard_tells_an_admin_of_events_that_pile_up(shop, splunk, admin, work):
+    splunk.add(paused=True)
+    shop.send(chat())
+    work()
+    assert "piling up" not in admin.get(reverse("dashboard")).text
+    Pending.objects.update(at=timezone.now() - timedelta(minutes=6))
+    assert "Splunk</a> is paused" in admin.get(reverse("dashboard")).text
+
+
 def test_retry_after_is_obeyed_and_a_mended_token_is_tried_at_once(shop, splunk, work):
     destination = splunk.add(token="wrong", paused=True)
     shop.send(chat())
@@ -98,6 +111,55 @@ def test_retry_after_is_obeyed_and_a_mended_token_is_tried_at_once(shop, splunk,
     destination.change(token=TOKEN)
     work()
     assert len(splunk.events) == Job.objects.filter(kind=sending.SEND).count() == 1
+
+
+def test_a_backlog_that_is_too_much_for_one_request_goes_in_smaller_ones(shop, splunk, work, monkeypatch):
+    monkeypatch.setattr(sending, "BATCH", 4)
+    destination, respond = splunk.add(), splunk.respond
+    splunk.respond = lambda request: Response({}, 413) if request.body.count(b"\n") > 2 else respond(request)
+    shop.send(*(chat(f"c-{n}") for n in range(3)))
+    work(waiting=2)
+    assert [event["conversation_id"] for event in splunk.events] == ["c-0", "c-1", "c-2"]
+    assert destination.shows("state") == ("up_to_date",)
+
+
+@pytest.mark.parametrize(("fault", "error"), [("refused", "HTTP 400"), ("unwritable", "(ValueError)")])
+def test_one_bad_event_is_kept_and_holds_up_no_other(shop, splunk, work, monkeypatch, fault, error):
+    def event_of(row, sources):
+        if (event := wording.event_of(row, sources)).conversation_id == "bad":
+            raise ValueError("zebra")
+        return event
+
+    monkeypatch.setattr(sending, "BATCH", 4)
+    destination, respond = splunk.add(), splunk.respond
+    with monkeypatch.context() as patch:
+        if fault == "refused":
+            patch.setattr(
+                splunk, "respond", lambda r: Response({}, 400) if b'"bad"' in r.body else respond(r)
+            )
+        else:
+            patch.setattr("afterword.server.siem.work.event_of", event_of)
+        shop.send(chat("bad"), chat("good"))
+        work(waiting=3)
+    assert [event["conversation_id"] for event in splunk.events] == ["good"]
+    state, backlog, shown = destination.shows("state", "backlog", "last_error")
+    assert (state, backlog, error in shown, "zebra" in shown) == ("failing", 1, True, False)
+    work(waiting=1)
+    assert [event["conversation_id"] for event in splunk.events] == ["good", "bad"]
+
+
+def test_mended_settings_put_what_was_set_aside_back_in_order(shop, splunk, work, monkeypatch):
+    monkeypatch.setattr(sending, "BATCH", 1)
+    destination = splunk.add(paused=True)
+    shop.send(chat("c-1"), chat("c-2"))
+    work()
+    splunk.troubles = [Response({"text": "Incorrect index", "code": 7}, 400)]
+    destination.change(paused=False)
+    work()
+    assert Pending.objects.earliest("pk").set_aside_at
+    destination.change(token=TOKEN)
+    work()
+    assert [event["conversation_id"] for event in splunk.events] == ["c-1", "c-2"]
 
 
 def test_a_paused_destination_keeps_its_events_and_holds_up_no_other(shop, splunk, add, work, tmp_path):

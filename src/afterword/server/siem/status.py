@@ -1,11 +1,13 @@
 """How far behind each destination is."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
 from afterword.server.siem.models import Destination
+
+LATE_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,18 @@ class Progress:
 
 
 def progress_of(destination: Destination) -> Progress:
-    waiting = destination.pending_set.order_by("pk")
-    return Progress(destination, waiting.count(), waiting.values_list("at", flat=True).first())
+    return Progress(destination, destination.pending_set.count(), _oldest(destination))
 
 
 def progress_of_all() -> list[Progress]:
     return [progress_of(destination) for destination in Destination.objects.all()]
+
+
+def late() -> list[Destination]:
+    """Counts no backlog, since the dashboard polls this."""
+    limit = timezone.now() - timedelta(seconds=LATE_SECONDS)
+    return [d for d in Destination.objects.all() if (oldest := _oldest(d)) and oldest < limit]
+
+
+def _oldest(destination: Destination) -> datetime | None:
+    return destination.pending_set.order_by("pk").values_list("at", flat=True).first()
