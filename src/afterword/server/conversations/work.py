@@ -2,7 +2,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from afterword.server.conversations import merging, scrubbing, wiping
 from afterword.server.worker import jobs
@@ -12,8 +11,6 @@ from afterword.server.worker.jobs import Ticket
 PAUSE_SECONDS = 0.05  # Between steps, for the writers of other processes.
 PAUSES_FOR_A_READER = (0.1, 0.3, *[1] * 30)  # Then the scrub is put off, and starts over.
 MAX_BACKOFF_SECONDS = 30
-
-_Result = TypeVar("_Result")
 
 
 @jobs.handles(scrubbing.SCRUB)
@@ -28,9 +25,8 @@ async def scrub_files(ticket: Ticket) -> None:
             await asyncio.sleep(PAUSE_SECONDS)
             more = await in_database(merging.step)
         await _patiently(partial(wiping.empty_the_log, path))
-        start: int | None = 0
-        while start is not None:
-            start = await _patiently(partial(wiping.wipe, path, start))
+        for start in wiping.steps(path):
+            await _patiently(partial(wiping.wipe, path, start))
         # Pages that were written meanwhile may have taken a gap along.
         await _patiently(partial(wiping.empty_the_log, path))
     except wiping.InUseError:
@@ -39,10 +35,11 @@ async def scrub_files(ticket: Ticket) -> None:
         await in_database(scrubbing.finish, ticket, *begun)
 
 
-async def _patiently(step: Callable[[], _Result]) -> _Result:
+async def _patiently(step: Callable[[], None]) -> None:
     await asyncio.sleep(PAUSE_SECONDS)
     for pause in PAUSES_FOR_A_READER:
         with suppress(wiping.InUseError):
-            return await asyncio.to_thread(step)
+            await asyncio.to_thread(step)
+            return
         await asyncio.sleep(pause)
-    return await asyncio.to_thread(step)
+    await asyncio.to_thread(step)
