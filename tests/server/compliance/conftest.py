@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support import results
 from tests.support.compliance import CRITERIA
 
 
@@ -15,6 +16,10 @@ class Clinic:
     def graded(self, *conversations):
         self.shop.send(*conversations)
         self.work()
+
+    def leaked(self, *ids):
+        """Stored as Critical, for tests that need no judge."""
+        results.store(*(results.evaluated(id, failed=["Private"]) for id in ids or ["c-1"]))
 
     def again(self, id="c-1"):
         self.shop.run(id)

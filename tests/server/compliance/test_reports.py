@@ -31,10 +31,6 @@ def totals(report):
     return {name: number for name, number in report["figures"]["totals"].items() if number}
 
 
-def leaks(number):
-    results.store(*(results.evaluated(f"c-{n}", failed=["Private"]) for n in range(number)))
-
-
 def test_every_conversation_is_accounted_for_and_only_a_sure_answer_passes(clinic, judge):
     shop = clinic.shop
     shop.configure(criteria=RUBRIC["criteria"])
@@ -123,7 +119,7 @@ def test_neither_a_label_nor_another_run_makes_a_violation_vanish(clinic, judge)
 
 
 def test_removing_a_criterion_does_not_clear_its_failure(clinic):
-    leaks(1)
+    clinic.leaked("c-0")
     clinic.shop.configure(criteria=CRITERIA[1:])
     clinic.again("c-0")
     report = clinic.report()
@@ -221,7 +217,7 @@ def test_a_report_says_how_many_of_its_conversations_were_gone_before_it_was_mad
 
 
 def test_a_conversation_that_is_erased_while_the_report_is_made_is_not_quoted(clinic, monkeypatch):
-    leaks(2)
+    clinic.leaked("c-0", "c-1")
     read = Tally.read
 
     def read_then_erase(tally, ids):
@@ -234,7 +230,7 @@ def test_a_conversation_that_is_erased_while_the_report_is_made_is_not_quoted(cl
 
 
 def test_a_report_that_was_interrupted_starts_over_and_counts_nothing_twice(clinic, monkeypatch):
-    leaks(5)
+    clinic.leaked(*(f"c-{n}" for n in range(5)))
     monkeypatch.setattr(making, "PAGE_SIZE", 2)
     monkeypatch.setattr("afterword.server.compliance.reports.document.PART_SIZE", 2)
 
@@ -262,7 +258,7 @@ def test_a_report_that_was_interrupted_starts_over_and_counts_nothing_twice(clin
 
 
 def test_a_report_can_be_deleted_before_or_after_it_is_made(clinic):
-    leaks(1)
+    clinic.leaked("c-0")
     for id in (clinic.report()["id"], clinic.ask().json()["report"]["id"]):
         assert clinic.api.send("DELETE", f"/compliance/reports/{id}").status_code == 204
     assert [model.objects.count() for model in (Report, Entry, Excerpt, Job)] == [0, 0, 0, 0]

@@ -8,7 +8,7 @@ from afterword.server.conversations.models import Conversation
 from afterword.server.evaluations.models import Standing
 from afterword.server.onboarding.made_up import add_history
 from tests.support import results
-from tests.support.compliance import KEPT, LEAK, WORDY
+from tests.support.compliance import LEAK, WORDY
 from tests.support.samples import broken_tool, chat
 
 
@@ -45,7 +45,7 @@ def test_a_critical_result_is_open_until_someone_acts_and_keeps_its_history(clin
 
 
 def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed(clinic, admin):
-    results.store(*(results.evaluated(f"old-{n}", failed=["Private"]) for n in range(3)))
+    clinic.leaked("old-0", "old-1", "old-2")
     add_history(share=0.01)
     assert Standing.objects.filter(grade="needs_attention").count() > 3
     first = clinic.api.get("/agents/shop/critical-results", state="open", page_size=2).json()
@@ -55,7 +55,8 @@ def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed
 
 
 def test_what_cannot_be_done_is_refused_with_its_reason(clinic):
-    clinic.graded(chat(answer=LEAK), chat("fine"))
+    clinic.leaked()
+    results.store(results.evaluated("fine"))
     for refused, status, words in [
         (clinic.set("resolved", "  "), 400, "say in a note"),
         (clinic.set("closed"), 400, "state"),
@@ -109,7 +110,7 @@ def test_a_failed_tool_hides_no_other_cause_from_whoever_resolves_it(clinic, adm
 
 
 def test_a_label_that_adds_a_cause_reopens_and_nobody_resolves_it_unseen(clinic):
-    clinic.graded(chat(answer=LEAK))
+    clinic.leaked()
     seen = clinic.set("resolved", "Done.").json()["critical_result"]["version"]
     clinic.label(3, "failure")
     assert steps(clinic.critical())[-1] == ("open", "Afterword", "“Erases” now fails.")
@@ -118,7 +119,7 @@ def test_a_label_that_adds_a_cause_reopens_and_nobody_resolves_it_unseen(clinic)
 
 
 def test_one_that_is_no_longer_critical_leaves_the_list_and_keeps_its_history(clinic, admin):
-    clinic.graded(chat(answer=LEAK))
+    clinic.leaked()
     clinic.set("acknowledged", "Looking <b>now</b>.")
     clinic.label(1, "success")
     page = admin.get(f"/conversations/{Conversation.objects.get().pk}").text
@@ -128,7 +129,7 @@ def test_one_that_is_no_longer_critical_leaves_the_list_and_keeps_its_history(cl
 
 
 def test_notes_go_when_a_conversation_is_erased_or_turns_incognito(clinic):
-    clinic.graded(chat(answer=LEAK), chat("c-2", LEAK))
+    clinic.leaked("c-1", "c-2")
     for id in ("c-1", "c-2"):
         clinic.set("resolved", "About Tom.", id)
     clinic.api.send("DELETE", "/agents/shop/conversations/c-1")
@@ -138,7 +139,7 @@ def test_notes_go_when_a_conversation_is_erased_or_turns_incognito(clinic):
 
 
 def test_the_list_resolves_the_ticked_except_those_that_changed_meanwhile(clinic, logged_in):
-    clinic.graded(chat(answer=LEAK), chat("c-2", LEAK), chat("c-3", KEPT))
+    clinic.leaked("c-1", "c-2", "c-3")
     editor = logged_in(Role.EDITOR)
     form = dict(re.findall(r'name="(version-\d+)" value="(\w+)"', editor.get("/compliance/critical").text))
     form |= {"id": [c.pk for c in Conversation.objects.exclude(external_id="c-3")], "state": "resolved"}
