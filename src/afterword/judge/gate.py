@@ -2,10 +2,13 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 
 # False in work that nobody is waiting for.
 urgent = ContextVar("urgent", default=True)
+# Awaited when a request has its place. It raises to call off work whose text was erased in the meantime.
+last_check: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("last check", default=None)
 
 _KEPT_FOR_URGENT = 1 / 16
 _FEWEST_CALLS_REMEMBERED = 10

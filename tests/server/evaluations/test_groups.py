@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from asgiref.sync import async_to_sync
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,11 +10,14 @@ from django.test.utils import CaptureQueriesContext
 from afterword.core.evaluation import judged
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Usage
+from afterword.judge.gate import Gate
 from afterword.server.evaluations import beginning, running
 from afterword.server.evaluations.models import Run
-from afterword.server.judges import pool
+from afterword.server.judges import pool, wanted
 from afterword.server.usage import credits
 from afterword.server.worker import jobs
+from afterword.server.worker.database import in_database
+from afterword.server.worker.models import Job
 from afterword.server.worker.together import Together
 from tests.support.samples import CRITICAL, WARNING, chat
 
@@ -43,6 +47,33 @@ def test_a_mixed_group_gives_each_conversation_its_own_result(shop, other_shop, 
     grades = [agent.evaluation(id)["grade"] for agent in (shop, other_shop) for id in ("bad", "fine")]
     assert grades == ["needs_attention", "pass", "needs_review", "pass"]
     assert (credits.spent(), len(slack.messages), Run.objects.count()) == (4, 1, 4)
+
+
+@pytest.mark.parametrize("how", ["erased", "incognito"])
+def test_what_is_withdrawn_while_it_waits_at_the_gate_is_not_sent(shop, judge, monkeypatch, how):
+    shop.send(chat("withdrawn", "A secret"), chat("kept"))
+    tickets, waiting = claim(), asyncio.Semaphore(0)
+    gate = Gate(1)
+    monkeypatch.setattr(pool, "_gate", lambda _: waiting.release() or gate)
+    monkeypatch.setattr(wanted, "TRUSTED_SECONDS", 0)
+
+    def withdraw():
+        if how == "erased":
+            return shop.api.send("DELETE", "/agents/shop/conversations/withdrawn")
+        return shop.send(chat("withdrawn", incognito=True))
+
+    async def scene():
+        async with gate:
+            runs = asyncio.gather(*(jobs.HANDLERS[ticket.kind](ticket) for ticket in tickets))
+            for _ in tickets:
+                await waiting.acquire()
+            await in_database(withdraw)
+        await runs
+        pool.open_judges.clear()
+
+    async_to_sync(scene)()
+    assert [b"A secret" in request.body for request in judge.requests] == [False]
+    assert (shop.evaluation("kept")["grade"], Job.objects.filter(kind="evaluate").count()) == ("pass", 0)
 
 
 def test_a_stale_ticket_in_a_group_records_nothing_and_harms_no_other(shop):

@@ -8,7 +8,7 @@ from afterword.core.red_lines import still_open
 from afterword.core.transcript import MIN_BUDGET, build_transcript
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, JudgeError, JudgeSetupError, Reply
-from afterword.judge.gate import Throttle
+from afterword.judge.gate import Throttle, last_check
 from afterword.judge.hosted.endpoint import SHRINK, ContextOverflowError, Endpoint, RateLimitedError
 from afterword.judge.hosted.parts import PartReader
 from afterword.judge.hosted.question import background, question
@@ -67,6 +67,8 @@ class HostedJudge:
 
     async def _complete(self, instructions: str, question: str, schema: Schema) -> Answer[str]:
         async with self._throttle:
+            if check := last_check.get():
+                await check()
             try:
                 answer = await self._request(instructions, question, schema)
             except RateLimitedError as error:

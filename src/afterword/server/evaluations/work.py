@@ -1,11 +1,15 @@
 """What a worker does for evaluations."""
 
+from django.db import transaction
+
 from afterword.core.evaluation import judged
 from afterword.judge.base import JudgeError
 from afterword.server.evaluations import batches, beginning, outages, running
+from afterword.server.evaluations.models import Run
 from afterword.server.evaluations.queueing import EVALUATE
 from afterword.server.evaluations.rechecking import rechecked
 from afterword.server.judges import pool
+from afterword.server.judges.wanted import UnwantedError, only_while
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
 from afterword.server.worker.jobs import Ticket
@@ -20,7 +24,15 @@ _come_back = Together(outages.come_back)
 async def evaluate(ticket: Ticket) -> None:
     if not (attempt := await _begin(ticket)):
         return
-    case = attempt.case
+    try:
+        with only_while(Run.objects.filter(pk=ticket.target).exists):
+            await _judge(attempt)
+    except UnwantedError:
+        await in_database(transaction.atomic(jobs.finish), ticket)
+
+
+async def _judge(attempt: running.Attempt) -> None:
+    ticket, case = attempt.ticket, attempt.case
     try:
         answer = await pool.evaluate(attempt.run.model_name, case)
     except JudgeError as error:

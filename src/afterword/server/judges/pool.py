@@ -14,6 +14,7 @@ from afterword.judge.gate import Gate
 from afterword.judge.models import open_judge
 from afterword.judge.spec import JudgeSpec
 from afterword.server.judges import catalogue
+from afterword.server.judges.wanted import UnwantedError
 from afterword.server.web.environment import environment
 from afterword.server.worker.jobs import Queue
 from afterword.server.worker.together import Together
@@ -48,6 +49,8 @@ async def call(name: str, question: Callable[[Judge], Awaitable[Answer[Value]]])
             return await question(judge)
     except JudgeError as error:
         say_once(name, error)
+        raise
+    except UnwantedError:
         raise
     except Exception as error:
         logger.exception("The judge %s broke down", name)

@@ -15,6 +15,8 @@ from afterword.judge.prices import generous_price_of, question_price
 from afterword.judge.redacting import ask_masked
 from afterword.judge.spec import JudgeSpec
 from afterword.server.judges import catalogue, pool
+from afterword.server.judges.wanted import UnwantedError as UnwantedError
+from afterword.server.judges.wanted import only_while
 from afterword.server.redaction.policies import before_judge
 from afterword.server.usage import credits
 from afterword.server.usage.credits import Funds
@@ -30,10 +32,6 @@ _turn = asyncio.Lock()
 Price = Callable[[JudgeSpec], Decimal | None]
 
 
-class UnwantedError(Exception):
-    """Ends work that nobody waits for any more."""
-
-
 class NoCreditsError(JudgeSetupError):
     def __init__(self) -> None:
         super().__init__(
@@ -44,7 +42,8 @@ class NoCreditsError(JudgeSetupError):
 class MeteredJudge:
     """Raises `JudgeError` like any judge, and `UnwantedError` once the job is cancelled or `is_wanted` fails.
 
-    `is_wanted` runs in the transaction that reserves, and `on_charge` in the one that charges.
+    `is_wanted` runs in the transaction that reserves, and again after a long wait for the judge.
+    `on_charge` runs in the one that charges.
     """
 
     concurrency = 1  # A job holds one reservation.
@@ -86,8 +85,9 @@ class MeteredJudge:
             if funds is Funds.EXHAUSTED:
                 raise NoCreditsError
             try:
-                answer = await pool.call(self.name, lambda judge: self._timed(call, judge))
-            except JudgeError:
+                with only_while(self._still_wanted):
+                    answer = await pool.call(self.name, lambda judge: self._timed(call, judge))
+            except (JudgeError, UnwantedError):
                 await in_database(self._settle, None)
                 raise
             await in_database(self._settle, answer.usage)
@@ -100,8 +100,12 @@ class MeteredJudge:
         return answer
 
     @transaction.atomic
+    def _still_wanted(self) -> bool:
+        return self._is_wanted() and jobs.holds(self._ticket)
+
+    @transaction.atomic
     def _reserve(self, spec: JudgeSpec, most: Price) -> Funds:
-        if not (self._is_wanted() and jobs.holds(self._ticket)):
+        if not self._still_wanted():
             raise UnwantedError
         return credits.reserve(self._ticket, lambda: most(spec))
 
