@@ -1,9 +1,11 @@
 import time
+from contextvars import copy_context
 
 import pytest
 
+from afterword.judge.gate import Gate, urgent
 from afterword.judge.spec import JudgeSpec
-from afterword.server.judges import catalogue
+from afterword.server.judges import catalogue, pool
 from afterword.server.usage import credits
 from afterword.server.usage.models import Reservation
 from tests.support.judge import follow_directions, http_error
@@ -45,6 +47,16 @@ def test_the_second_answer_comes_before_any_alert(shop, strong, slack, work, fir
     evaluation = shop.evaluation()
     assert (evaluation["grade"], len(slack.messages), credits.spent()) == (grade, alerts, 2)
     assert [bool(result["recheck"]) for result in evaluation["criteria_results"]] == [True, False]
+
+
+def test_a_recheck_does_not_wait_behind_a_backfill(shop, strong, work, monkeypatch):
+    lines, gate = [], Gate(1)
+    monkeypatch.setattr(pool, "_gate", lambda _: lines.append(urgent.get()) or gate)
+    shop.send(chat(answer=CRITICAL))
+    backfill = copy_context()
+    backfill.run(urgent.set, False)
+    backfill.run(work)
+    assert lines == [False, True]
 
 
 def test_sure_warnings_and_listed_words_are_not_rechecked(shop, strong, judge, work):

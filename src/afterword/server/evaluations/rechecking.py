@@ -6,6 +6,7 @@ from django.db import transaction
 
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Answer, Case, Usage
+from afterword.judge.gate import urgent
 from afterword.judge.prices import generous_price_of
 from afterword.judge.recheck import case_to_recheck, not_rechecked, recheck
 from afterword.server.evaluations.running import Attempt
@@ -25,6 +26,7 @@ async def rechecked(attempt: Attempt, first: Answer[Verdict]) -> tuple[Verdict, 
     # Not even credits that others hold are waited for.
     if not await in_database(_reserve, attempt.ticket, name, doubts, first.usage):
         return not_rechecked(name, doubts, first.value, "Too few credits were free."), [first.usage]
+    urgent.set(True)  # Behind the runs that wait at the gate, its seconds would pass unused.
     verdict, usage = await recheck(name, partial(pool.evaluate, name), doubts, first.value, SECONDS)
     return verdict, [first.usage, usage] if usage else [first.usage]
 
