@@ -6,7 +6,8 @@ from django.utils import timezone
 from afterword.core.evaluation import judged
 from afterword.core.verdict import Verdict
 from afterword.judge.base import Usage
-from afterword.server.evaluations import beginning, running
+from afterword.server.evaluations import batches, beginning, running
+from afterword.server.evaluations.filters import Filter
 from afterword.server.usage import credits
 from afterword.server.worker import jobs
 from afterword.server.worker.models import Job
@@ -235,6 +236,30 @@ def test_the_first_answer_after_an_outage_brings_back_a_failed_backfill(shop, ju
     shop.send(chat("next"))
     work()
     assert ([e["grade"] for e in shop.evaluations()], credits.spent()) == (["pass"] * 3, 3)
+
+
+def test_a_backfill_that_is_cancelled_during_an_outage_does_not_come_back(shop, judge, work):
+    shop.send(chat("a"), chat("b"), chat("keeps-it-open", "Wait"), query="?hold=true")
+    judge.script = lambda r: http_error(503, headers={"Retry-After": "9"} if "Wait" in question(r) else {})
+    batches.start(batch := batches.draft(Filter()))
+    work(waiting=8)
+    batches.cancel(batch)
+    judge.script = follow_directions
+    work(waiting=3)
+    assert (len(shop.evaluations(status="failed")), credits.spent(), Job.objects.count()) == (2, 0, 0)
+
+
+def test_a_judge_that_answers_now_and_then_does_not_use_up_the_last_round(shop, judge, work, monkeypatch):
+    monkeypatch.setattr("afterword.server.evaluations.outages.ROUNDS", 2)
+    judge.script = lambda r: http_error(503) if "Unlucky" in question(r) else follow_directions(r)
+    shop.send(chat(answer="Unlucky"))
+    work(waiting=6)
+    for id in ("a", "b", "c"):
+        shop.send(chat(id))
+        work()
+    judge.script = follow_directions
+    work(waiting=1)
+    assert shop.evaluation()["grade"] == "pass"
 
 
 def test_a_judge_that_never_returns_is_given_up(shop, judge, work, monkeypatch):

@@ -22,6 +22,14 @@ def test_an_agent_that_comes_late_takes_turns_with_a_flood_and_does_not_starve_i
     assert claimed(6, "second") == ["a20", "b0", "a21", "b1", "a22", "b2"]
 
 
+def test_a_flood_does_not_starve_an_agent_that_was_busy_but_had_nothing_waiting(shop, other_shop):
+    flood(shop, "a", 10)
+    claimed(10, "first")
+    flood(other_shop, "b", 10)
+    shop.send(chat("next"))
+    assert "next" in claimed(3, "second")
+
+
 def test_a_live_conversation_passes_its_own_agents_bulk_and_has_spare_room(shop):
     flood(shop, "bulk", 50)
     assert claimed(2, spare=2) == ["bulk0", "bulk1"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
 from afterword.core.evaluation import ErrorCode
 from afterword.judge.retry import MAX_ATTEMPTS
@@ -28,13 +28,18 @@ def come_back_later(run: Run) -> None:
     down.add(run.model_name)
     same_messages = Run.objects.filter(conversation=run.conversation_id, revision=run.revision)
     if 0 < (failed := same_messages.filter(error_code=ErrorCode.JUDGE_UNAVAILABLE).count()) <= ROUNDS:
-        wait = FIRST_WAIT_SECONDS * GROWTH ** (failed - 1)
-        jobs.schedule(COME_BACK, [run.pk], urgency=jobs.Urgency.BACKFILL, delay=wait)
+        jobs.schedule(COME_BACK, [run.pk], urgency=jobs.Urgency.BACKFILL, delay=_wait_after(failed))
+
+
+def _wait_after(failed: int) -> float:
+    return FIRST_WAIT_SECONDS * GROWTH ** (failed - 1)
 
 
 @transaction.atomic
 def end(judge: str) -> None:
-    jobs.make_due(COME_BACK, Exists(Run.objects.filter(pk=OuterRef("target"), model_name=judge)))
+    """The last round is left to wait, or a judge that answers now and then would use all up in minutes."""
+    its_own = Exists(Run.objects.filter(pk=OuterRef("target"), model_name=judge))
+    jobs.make_due(COME_BACK, its_own, _wait_after(ROUNDS - 1))
 
 
 @transaction.atomic
@@ -43,6 +48,15 @@ def come_back(tickets: Sequence[Ticket]) -> list[None]:
     rows = standings.locked(failed.values_list("conversation", flat=True))
     jobs.finish_held(held := jobs.held(tickets))
     still = {(ticket.target, ErrorCode.JUDGE_UNAVAILABLE.value) for ticket in held}
-    runs = queue_requested([row.pk for row in rows if (row.latest_id, row.reason) in still], resumes=True)
+    due = {row.pk for row in rows if (row.latest_id, row.reason) in still}
+    runs = queue_requested(sorted(due - _called_off(due)), resumes=True)
     Run.objects.filter(pk__in=[run.pk for run in runs]).update(failures=_ONE_ATTEMPT_LEFT)
     return [None] * len(tickets)
+
+
+def _called_off(conversation_ids: set[int]) -> set[int]:
+    """Those that failed in a batch which a person then cancelled, and are in no later one."""
+    runs = Run.objects.filter(conversation__in=conversation_ids, revision=F("conversation__revision"))
+    batched = runs.exclude(batch=None).order_by("pk")
+    last = {pk: rest for pk, *rest in batched.values_list("conversation", "batch__cancelled", "error_code")}
+    return {pk for pk, (cancelled, code) in last.items() if cancelled and code == ErrorCode.JUDGE_UNAVAILABLE}

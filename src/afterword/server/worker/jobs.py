@@ -97,7 +97,9 @@ def _next_turn(queue: Queue, urgency: Urgency, party: str) -> int:
     """Behind the party's own jobs, and no further forward than the head of the line."""
     line = Job.objects.filter(queue=queue, priority=urgency).values_list("turn", flat=True)
     own = line.filter(party=party).order_by("-turn").first() or 0
-    head = line.filter(dispatched_at=None, turn__gt=0).order_by("turn").first() or 0
+    head = line.filter(dispatched_at=None, turn__gt=0).order_by("turn").first()
+    # With nobody waiting, a flood that began at 1 would pass all that a busy party sends from now on.
+    head = head or line.filter(dispatched_at__isnull=False).order_by("-turn").first() or 0
     return max(own + 1, head)
 
 
@@ -111,10 +113,11 @@ def hasten(kind: str, targets: Iterable[int]) -> None:
     _stir(Queue)
 
 
-def make_due(kind: str, condition: Exists) -> None:
-    """They keep their urgency."""
+def make_due(kind: str, condition: Exists, within_seconds: float) -> None:
+    """Those that would come due so soon anyway. They keep their urgency."""
     now = timezone.now()
-    Job.objects.filter(condition, kind=kind, due_at__gt=now).update(due_at=now)
+    latest = now + timedelta(seconds=within_seconds)
+    Job.objects.filter(condition, kind=kind, due_at__gt=now, due_at__lte=latest).update(due_at=now)
 
 
 def holds(ticket: Ticket) -> bool:

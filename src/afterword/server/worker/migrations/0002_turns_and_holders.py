@@ -38,4 +38,6 @@ class Migration(migrations.Migration):
             model_name="job",
             index=models.Index(fields=["party", "queue", "priority", "turn"], name="job_by_party"),
         ),
+        # Bulk work has come between live work and backfills.
+        migrations.RunSQL("UPDATE worker_job SET priority = 2 WHERE priority = 1", migrations.RunSQL.noop),
     ]
