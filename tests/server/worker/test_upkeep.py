@@ -13,3 +13,12 @@ def test_a_stall_that_held_up_every_worker_buries_none_but_lasting_silence_does(
     assert Worker.objects.count() == 2
     beat("me")
     assert Worker.objects.get().id == "me"
+
+
+def test_a_machine_whose_clock_is_fast_buries_nobody(monkeypatch):
+    beat("other")
+    ahead = timezone.now() + timedelta(minutes=1)
+    monkeypatch.setattr(timezone, "now", lambda: ahead)
+    beat("me")
+    beat("me")
+    assert Worker.objects.count() == 2

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from dbos import DBOS
 from django.db import transaction
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from afterword.server.worker import jobs, sessions
@@ -25,14 +26,14 @@ def report_activity(text: str) -> None:
 
 
 def activities() -> list[str]:
-    alive = Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER)
+    alive = Worker.objects.filter(seen_at__gt=Now() - SILENT_AFTER)
     return list(alive.exclude(activity="").values_list("activity", flat=True))
 
 
 @transaction.atomic
 def beat(worker_id: str) -> None:
     """Says that this worker is alive."""
-    now = timezone.now()
+    now = Now()  # The database's clock: a machine whose own ran fast would bury all the others.
     on_time = Worker.objects.filter(id=worker_id, seen_at__gt=now - SILENT_AFTER / 2).exists()
     Worker(worker_id, seen_at=now, activity=_activity).save()
     # Whatever held this beat up, such as a busy database, may have held up the others too.
