@@ -15,7 +15,7 @@ SHRINK = 0.6  # Of a prompt that overflowed the context.
 OPTIONAL = {"temperature": re.compile("temperature"), "schema": re.compile("response.format|schema|grammar")}
 
 # Self-hosted servers send no error codes that agree, so their wording is all there is to go by.
-_TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|too many tokens", re.I)
+_TOO_LONG = re.compile(r"context.?(length|size|window)|(prompt|input) is too long|too many tokens", re.I)
 _FILTERED = re.compile(r"content.(filter|policy|management)|moderation|flagged", re.I)
 _NO_SUCH_MODEL = re.compile(r"(invalid|unknown|not a valid) model|model.{0,80}(not found|not exist)", re.I)
 
@@ -46,6 +46,8 @@ def check_ending(judge: str, finish_reason: str | None) -> None:
     """These arrive with HTTP 200."""
     if finish_reason == "content_filter":
         raise JudgeError(ErrorCode.JUDGE_REFUSED, f"{judge} refused this conversation.")
+    if finish_reason == "error":
+        raise JudgeError(ErrorCode.JUDGE_UNAVAILABLE, f"{judge} broke off its answer.")
     if finish_reason == "length":
         raise invalid_reply("was cut off")
 
@@ -55,7 +57,7 @@ def detail_of(spec: JudgeSpec, said: Any) -> str:
     while isinstance(said, dict) and (inner := said.get("error") or said.get("message")):
         said = inner
     text = str(said or "")
-    return text.replace(spec.key, "[key]") if spec.key else text
+    return text.replace(key, "[key]") if (key := (spec.key or "").strip()) else text
 
 
 def out_of_quota(judge: str, detail: str) -> JudgeError:

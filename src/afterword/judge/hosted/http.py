@@ -1,10 +1,12 @@
 """For the servers that are asked over plain HTTP."""
 
+import time
 from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any, TypeVar
 
 import httpx2
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, ValidationError
 
 from afterword.core.evaluation import ErrorCode
 from afterword.judge.base import JudgeError, JudgeSetupError
@@ -15,13 +17,23 @@ from afterword.judge.spec import JudgeSpec
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
+class _Error(BaseModel):
+    code: int = Field(ge=400, le=599)
+
+
+class _Failure(BaseModel):
+    error: _Error
+
+
 class ModelServer:
     def __init__(self, spec: JudgeSpec, url: str) -> None:
-        self._spec = spec
+        self._spec, key = spec, (spec.key or "").strip()
+        if not (key.isascii() and key.isprintable()):  # The client's own error would show it.
+            raise JudgeSetupError(f"The key of {spec.name} has a line break or a character that no key has.")
         # The judge times each call, and limits how many there are.
         self._client = httpx2.AsyncClient(
             base_url=url,
-            headers={"Authorization": f"Bearer {spec.key}"} if spec.key else {},
+            headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=None,
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         )
@@ -36,18 +48,16 @@ class ModelServer:
     def read(self, response: httpx2.Response, shape: type[Shape]) -> Shape:
         name, status = self._spec.name, response.status_code
         if response.is_success:
-            try:
+            with suppress(ValueError, RecursionError):
                 return shape.model_validate(response.json())
-            except (ValueError, RecursionError):
-                raise invalid_reply("could not be read") from None
+            status = _status_in_body(response)
         if status == 402 or "insufficient_quota" in response.text:
             raise out_of_quota(name, self.detail(response))
         if response.is_redirect:
             raise JudgeSetupError(f"{name} is at another address (HTTP {status}). Check the base URL.")
         if "context_length_exceeded" in response.text:
             status = 413
-        wait = response.headers.get("retry-after", "")
-        raise http_failure(name, status, self.detail(response), float(wait) if wait.isdecimal() else None)
+        raise http_failure(name, status, self.detail(response), _seconds_to_wait(response.headers))
 
     def detail(self, response: httpx2.Response) -> str:
         with suppress(ValueError, RecursionError):
@@ -56,3 +66,19 @@ class ModelServer:
 
     async def close(self) -> None:
         await self._client.aclose()
+
+
+def _status_in_body(response: httpx2.Response) -> int:
+    """A gateway such as OpenRouter has said 200 by the time that its provider fails."""
+    try:
+        return _Failure.model_validate_json(response.content).error.code
+    except ValidationError:
+        raise invalid_reply("could not be read") from None
+
+
+def _seconds_to_wait(headers: httpx2.Headers) -> float | None:
+    if (milliseconds := headers.get("retry-after-ms", "")).isdecimal():
+        return float(milliseconds) / 1000
+    if (told := headers.get("retry-after", "")).isdecimal():
+        return float(told)
+    return max(mktime_tz(date) - time.time(), 0) if (date := parsedate_tz(told)) else None
