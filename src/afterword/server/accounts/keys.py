@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db import OperationalError, transaction
+from django.db import InternalError, OperationalError, transaction
 from django.utils import timezone
 
 from afterword.server.accounts.models import ApiKey, Scope, digest, new_token
@@ -22,6 +22,6 @@ def find_key(token: str) -> ApiKey | None:
     key, now = ApiKey.objects.filter(digest=digest(token)).first(), timezone.now()
     if key and (key.used_at is None or now - key.used_at > _NOTE_USE_EVERY):
         # A full disk must not stop reads. And only a transaction gets a turn among SQLite's writers.
-        with suppress(OperationalError), transaction.atomic():
+        with suppress(OperationalError, InternalError), transaction.atomic():
             ApiKey.objects.filter(pk=key.pk).update(used_at=now)
     return key

@@ -2,7 +2,7 @@
 
 import sys
 
-from django.db import OperationalError, connection
+from django.db import InternalError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -32,7 +32,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError):  # From a view, the audit log or the session.
+    if isinstance(sys.exception(), OperationalError | InternalError):  # The second from a read-only database.
         advice = "It is away or its disk is full. Try again, or tell whoever runs the server."
         response = error(request, 503, "unavailable", "The database is not available", advice)
         response["Retry-After"] = "5"
