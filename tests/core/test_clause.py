@@ -25,7 +25,7 @@ def test_a_typed_line_is_split_at_its_first_comma_and_the_next_colon(line, parts
     assert tuple(parse(Clause, line).model_dump().values()) == parts
 
 
-@given(*[st.text("a:, \n", max_size=6)] * 3)
+@given(*[st.text("a:, \n\x1f", max_size=6)] * 3)
 def test_whatever_is_accepted_survives_being_typed(framework, clause, title):
     with suppress(InputError):
         accepted = parse(Clause, {"framework": framework, "clause": clause, "title": title})
@@ -37,6 +37,7 @@ def test_whatever_is_accepted_survives_being_typed(framework, clause, title):
     [
         ({"clauses": "GDPR Article 17"}, r"clauses\[0\]: should be a framework, a comma and a clause"),
         ({"clauses": [f"GDPR, {n}" for n in range(11)]}, "the limit is 10"),
+        ({"clauses": [{"framework": "\x1f", "clause": "17"}]}, "framework: should not be empty"),
         ({"clause": ERASURE}, "did you mean 'clauses'"),
     ],
 )

@@ -58,3 +58,18 @@ def test_a_template_cannot_exempt_tools():
 def test_a_bad_file_names_its_place(text, said):
     with pytest.raises(InputError, match=f"^t.yaml.*{said}"):
         read_catalogue_file(text.encode(), "t.yaml")
+
+
+@pytest.mark.parametrize(
+    "criterion",
+    [r'{name: B, prompt: C, clauses: [{framework: "\x1f", clause: D}]}', r'{name: B, words: ["a*\x1f"]}'],
+)
+def test_what_could_not_be_read_again_once_stored_is_refused(criterion):
+    with pytest.raises(InputError, match=r"criteria\[1\]"):
+        read_catalogue_file(f"{SMALL}- {criterion}".encode(), "t.yaml")
+
+
+def test_a_given_id_is_not_repeated_by_a_new_one_in_another_letter_case():
+    taken = read_catalogue_file(SMALL.encode(), "t.yaml").rubric.criteria[0].id.upper()
+    rubric = read_catalogue_file(f"{SMALL}- {{id: {taken}, name: B, prompt: C}}".encode(), "t.yaml").rubric
+    assert len({criterion.id.casefold() for criterion in rubric.criteria}) == 2

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, StringConstraints, field_validator, model_validator
+from pydantic import BeforeValidator, StringConstraints, field_validator, model_validator
 
 from afterword.core.conversation import Shape
 from afterword.core.text import as_text
@@ -11,10 +11,9 @@ from afterword.core.text import as_text
 MAX_CLAUSES = 10
 EXAMPLE = "GDPR, Article 17: Right to erasure"
 
-_one_line = AfterValidator(lambda text: " ".join(text.split()))
-_Label = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100), as_text, _one_line
-]
+# Before the length is checked, so that what is stored passes the same check when it is read.
+_one_line = BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text)
+_Label = Annotated[str, StringConstraints(min_length=1, max_length=100), as_text, _one_line]
 _Title = Annotated[str, StringConstraints(max_length=200), as_text, _one_line]
 _TITLE_FOLLOWS = re.compile(r":(?:\s|$)")
 

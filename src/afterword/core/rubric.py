@@ -139,7 +139,7 @@ class Criterion(RubricShape):
         for word in words:
             if not fold(word).strip():
                 raise ValueError(f"has {word!r}, which is only formatting and so can never match")
-            if word.endswith("*"):
+            if word.rstrip().endswith("*"):
                 raise ValueError(f"has {word!r}, but * is no wildcard; list each form of the word")
         return list(dict.fromkeys(" ".join(word.split()) for word in words))
 
@@ -229,9 +229,9 @@ _Item = TypeVar("_Item", Criterion, DataPoint)
 
 
 def _identify(items: Sequence[_Item], previous: Sequence[_Item], prefix: str) -> list[_Item]:
-    taken = {item.id for item in items}
-    inherited = {old.name.casefold(): old.id for old in previous if old.id not in taken}
-    taken |= {old.id for old in previous}
+    taken = {item.id.casefold() for item in items}
+    inherited = {old.name.casefold(): old.id for old in previous if old.id.casefold() not in taken}
+    taken |= {old.id.casefold() for old in previous}
 
     def new_id(seed: str) -> str:
         candidate = f"{prefix}_{hashlib.sha256(seed.encode()).hexdigest()[:10]}"
