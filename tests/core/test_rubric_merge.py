@@ -114,3 +114,23 @@ def test_an_import_keeps_all_of_mine_covers_all_of_theirs_and_can_be_repeated(mi
     assert merged.rubric.model_dump()["criteria"][: len(mine.criteria)] == mine.model_dump()["criteria"]
     assert {criterion.prompt for criterion in new.criteria} <= set(rules(merged).values())
     assert merge(merged.rubric, new, "T", new, merged.links).rubric.model_dump() == merged.rubric.model_dump()
+
+
+def updated_over(mine, old, new):
+    first = merge(mine, old, "T")
+    return merge(first.rubric, new, "T", old, first.links, first.found)
+
+
+@pytest.mark.parametrize("next_rules", [[], [rule("A", "Softer.", priority="warning")]])
+def test_a_rule_that_was_there_before_the_template_is_neither_dropped_nor_changed_by_it(next_rules):
+    mine = rubric(rule("A", priority="critical"), data_points=[{"name": "Order"}])
+    new = rubric(*next_rules, data_points=[{"name": "Order", "type": "integer"}])
+    merged = updated_over(mine, mine, new)
+    assert merged.rubric.model_dump() == mine.model_dump()
+    assert merged.kept
+
+
+def test_an_update_changes_settings_only_where_the_template_set_them():
+    old, new = rubric(rule("A")), rubric(rule("A"), sentiment={"enabled": False})
+    assert not updated_over(Rubric(), old, new).rubric.sentiment.enabled
+    assert updated_over(rubric(rule("B")), old, new).rubric.sentiment.enabled

@@ -1,6 +1,6 @@
 """A template, or its next version, merged into a rubric. What a person wrote or changed always stays."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -30,24 +30,37 @@ Links = dict[str, dict[str, str]]
 class Merged:
     rubric: Rubric
     links: Links
+    found: list[str]  # What the rubric had before the template did, and so is never the template's to change.
     kept: list[str]  # Where the rubric differs from the template, and stays so.
 
 
 def merge(
-    mine: Rubric, new: Rubric, source: str, old: Rubric | None = None, links: Links | None = None
+    mine: Rubric,
+    new: Rubric,
+    source: str,
+    old: Rubric | None = None,
+    links: Links | None = None,
+    found: Collection[str] = (),
+    others: Sequence[Links] = (),
 ) -> Merged:
-    """`old` and `links` are of the last import. Importing the same again brings back what was removed."""
+    """`old`, `links` and `found` are of the last import, and `others` are the links of other templates.
+
+    Importing the same again brings back what was removed.
+    """
     kept: list[str] = []
-    areas = {area: _Area(area, mine, source, kept) for area in QUOTAS}
+    own = set(found if old or _same(mine, Rubric()) else SETTINGS)
+    areas = {area: _Area(area, mine, source, kept, own, others) for area in QUOTAS}
     for name, area in areas.items():
         before = getattr(old, name) if old else []
         area.take(before, getattr(new, name), (links or {}).get(name, {}), restores=_same(old or new, new))
     # Settings are taken by an empty rubric, and after that follow the template until someone changes them.
-    start = old or (mine if _same(mine, Rubric()) else new)
-    settings = {key: getattr(new, key) for key in SETTINGS if getattr(mine, key) == getattr(start, key)}
+    following = (
+        key for key in SETTINGS if key not in own and getattr(mine, key) == getattr(old or mine, key)
+    )
+    settings = {key: getattr(new, key) for key in following}
     lists = {name: [item.model_dump() for item in area.items] for name, area in areas.items()}
     rubric = parse(Rubric, mine.model_dump() | settings | lists).with_ids(mine)
-    return Merged(rubric, {name: area.links(rubric) for name, area in areas.items()}, kept)
+    return Merged(rubric, {name: area.links(rubric) for name, area in areas.items()}, sorted(own), kept)
 
 
 def _same(one: Rubric, other: Rubric) -> bool:
@@ -61,9 +74,12 @@ def _key(item: Item) -> str:
 class _Area:
     """The criteria, the tags or the data points."""
 
-    def __init__(self, name: str, mine: Rubric, source: str, kept: list[str]) -> None:
+    def __init__(
+        self, name: str, mine: Rubric, source: str, kept: list[str], own: set[str], others: Sequence[Links]
+    ) -> None:
         self.items: list[Any] = list(getattr(mine, name))
-        self._name, self._source, self._kept = name, source, kept
+        self._name, self._source, self._kept, self._own = name, source, kept, own
+        self._shared = {key for links in others for key in links[name].values()}
         self._names: dict[str, str] = {}  # By the template's key. New items have no id yet.
 
     def take(self, old: Sequence[_Item], new: Sequence[_Item], links: dict[str, str], restores: bool) -> None:
@@ -88,10 +104,14 @@ class _Area:
         return {key: keys[name] for key, name in self._names.items()}
 
     def _drop(self, mine: _Item, old: _Item) -> None:
-        if mine.model_dump(exclude={"id"}) == old.model_dump(exclude={"id"}):
-            self.items.remove(mine)
-        else:
+        if self._place(old) in self._own:
+            self._say(mine, "is no longer in the template, but was here before it, so it stays")
+        elif mine.model_dump(exclude={"id"}) != old.model_dump(exclude={"id"}):
             self._say(mine, "is no longer in the template, but was changed here, so it stays")
+        elif _key(mine) in self._shared:
+            self._say(mine, "is no longer in the template, but another template has it, so it stays")
+        else:
+            self.items.remove(mine)
 
     def _update(self, mine: _Item, old: _Item, new: _Item) -> None:
         changes: dict[str, Any] = {}
@@ -99,7 +119,8 @@ class _Area:
             here, was, now = (item.model_dump(include=set(fields)) for item in (mine, old, new))
             if now in (was, here):
                 continue
-            if here == was and not (part == "name" and self._named(new.name) not in (None, mine)):
+            follows = here == was and self._place(new) not in self._own
+            if follows and not (part == "name" and self._named(new.name) not in (None, mine)):
                 changes |= {field: getattr(new, field) for field in fields}
             else:
                 self._say(mine, f"keeps your {part}")
@@ -113,11 +134,12 @@ class _Area:
             if twin := next((c for c in free if (c.prompt, c.words) == (new.prompt, new.words)), None):
                 if twin.priority is not new.priority:
                     self._say(twin, "keeps your priority")
-                return self._replace(twin, {"clauses": _clauses(twin.clauses, [], new.clauses)}, new)
+                return self._adopt(twin, {"clauses": _clauses(twin.clauses, [], new.clauses)}, new)
         elif (namesake := self._named(new.name)) in free:
             if namesake.model_dump(exclude={"id", "name"}) != new.model_dump(exclude={"id", "name"}):
                 self._say(namesake, "stays as you wrote it")
-            return self._replace(namesake, {}, new)
+            return self._adopt(namesake, {}, new)
+        self._own.discard(self._place(new))
         if (name := self._free_name(new.name)) != new.name:
             self._say(new, f"stays as you wrote it, and the template's is added as “{name}”")
         self.items.append(
@@ -126,9 +148,16 @@ class _Area:
         self._names[_key(new)] = name
         return None
 
+    def _adopt(self, mine: _Item, changes: dict[str, Any], new: _Item) -> None:
+        self._own.add(self._place(new))
+        self._replace(mine, changes, new)
+
     def _replace(self, mine: _Item, changes: dict[str, Any], new: _Item) -> None:
         self.items[self.items.index(mine)] = changed = mine.model_copy(update=changes)
         self._names[_key(new)] = changed.name
+
+    def _place(self, theirs: Item) -> str:
+        return f"{self._name}/{_key(theirs)}"
 
     def _named(self, name: str) -> Any:
         return next((item for item in self.items if item.name.casefold() == name.casefold()), None)

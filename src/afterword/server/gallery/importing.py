@@ -41,9 +41,10 @@ def changes(old: Rubric, new: Rubric) -> list[Change]:
 
 
 def merged(agent: Agent, mine: Rubric, listed: Listed) -> Merged:
-    template = listed.template
-    if last := agent.imports.filter(key=listed.id).first():
-        return merge(mine, template.rubric, template.name, Rubric(**last.rubric), last.links)
+    template, rows = listed.template, {row.key: row for row in agent.imports.all()}
+    if last := rows.pop(listed.id, None):
+        old, others = Rubric(**last.rubric), [row.links for row in rows.values()]
+        return merge(mine, template.rubric, template.name, old, last.links, last.found, others)
     return merge(mine, template.rubric, template.name)
 
 
@@ -54,5 +55,6 @@ def import_template(agent: Agent, listed: Listed, author: str) -> tuple[RubricVe
     template, result = listed.template, merged(agent, current_version(agent.id).config, listed)
     version = change_rubric(agent, result.rubric.model_dump(mode="json", include=SHARED), author)
     taken = {"version": template.version, "rubric": template.rubric.model_dump(mode="json")}
-    Import.objects.update_or_create(taken | {"links": result.links}, agent=agent, key=listed.id)
+    taken |= {"links": result.links, "found": result.found}
+    Import.objects.update_or_create(taken, agent=agent, key=listed.id)
     return version, result.kept

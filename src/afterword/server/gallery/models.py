@@ -32,6 +32,7 @@ class Import(models.Model):
     version = models.IntegerField()
     rubric = models.JSONField()
     links = models.JSONField()
+    found = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "key"], name="one_import")]
