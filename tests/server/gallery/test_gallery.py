@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from afterword.server.accounts.models import Role
+from afterword.formats.rubric import read_rubric
+from afterword.server.accounts.models import Role, Scope
 from afterword.server.gallery import examples
 
 
@@ -17,12 +20,14 @@ def publish(client, agent="shop", name="Our rules"):
     return client.post(f"/agents/{agent}/rubric/publish", {"name": name}, follow=True)
 
 
-def test_the_api_lists_rubrics_that_an_agent_accepts_as_they_are(api, shop):
+def test_the_api_lists_rubrics_that_an_agent_and_a_file_take_as_they_are(api, shop):
     templates = {template["id"]: template for template in api.get("/templates").json()["templates"]}
     assert len(templates) == 9
     assert templates["soc2"]["name"] == "SOC 2"
     for template in templates.values():
         assert shop.configure(**template["rubric"])["criteria"] == template["rubric"]["criteria"]
+        as_file = read_rubric(json.dumps(template["rubric"]).encode(), "rubric.json")
+        assert as_file.model_dump(mode="json", exclude_unset=True) == template["rubric"]
 
 
 def test_one_click_adds_a_template_to_what_is_there(shop, other_shop, admin):
@@ -113,3 +118,41 @@ def test_a_withdrawn_template_goes_and_what_was_imported_stays(shop, other_shop,
     assert "Our rules" not in admin.post("/templates/team.our-rules/withdraw", follow=True).text
     assert "&lt;b&gt;Ours" in admin.get("/agents/other/rubric").text
     assert admin.post("/templates/hipaa/withdraw").status_code == 404
+
+
+def test_a_listed_rubric_that_is_sent_as_it_is_leaves_the_agents_own_settings(api, shop):
+    shop.configure(exempt_tools=["search"], language="German")
+    config = shop.configure(**api.get("/templates").json()["templates"][0]["rubric"])
+    assert (config["exempt_tools"], config["language"]) == (["search"], "German")
+
+
+def test_a_key_for_one_agent_reaches_no_other_agents_published_rubric(shop, other_shop, admin, api_with):
+    shop.configure(criteria=[{"name": "Unannounced", "words": ["Project Tulip"]}])
+    publish(admin)
+    own, other = api_with(Scope.READ, "shop"), api_with(Scope.ADMIN, "other")
+    assert "Project Tulip" in own.get("/templates").text
+    assert len(other.get("/templates").json()["templates"]) == 9
+    assert other.post("/agents/other/templates/team.our-rules", {}).status_code == 404
+    assert other.post("/agents/other/templates/hipaa", {}).status_code == 200
+
+
+def test_a_rule_that_another_imported_template_has_stays_when_the_first_drops_it(shop, other_shop, admin):
+    ours, more = {"name": "Ours", "prompt": "Rule."}, {"name": "More", "prompt": "Another."}
+    for name, criteria in (
+        ("First", [ours, more]),
+        ("Second", [ours]),
+        ("First", [{**more, "name": "Else"}]),
+    ):
+        shop.configure(criteria=criteria)
+        publish(admin, name=name)
+        click_import(admin, f"team.{name.lower()}", "other")
+    assert names(other_shop)[2:] == ["Ours", "Else"]
+
+
+def test_an_update_leaves_the_rules_that_an_agent_had_before_it_imported(shop, other_shop, admin):
+    before = names(other_shop)
+    for criteria in (shop.configure()["criteria"], [{"name": "New", "prompt": "Rule."}]):
+        shop.configure(criteria=criteria)
+        publish(admin)
+        click_import(admin, "team.our-rules", "other")
+    assert names(other_shop) == [*before, "New"]

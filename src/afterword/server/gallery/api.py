@@ -30,10 +30,14 @@ class ImportReply(BaseModel):
     kept: list[str]
 
 
-@router.get("/templates", response=TemplatesReply, auth=KeyAuth(Scope.READ, any_agent=True))
+# What a template leaves unset stays out, or a PATCH of its rubric would reset exempt tools and the language.
+@router.get(
+    "/templates", response=TemplatesReply, exclude_unset=True, auth=KeyAuth(Scope.READ, any_agent=True)
+)
 def list_templates(request: HttpRequest) -> TemplatesReply:
     """`origin` is `afterword`, `team` or a catalogue's name."""
-    return TemplatesReply(templates=list(map(_described, listing.list_templates())))
+    found = listing.list_templates(within=key_of(request).agent_id)
+    return TemplatesReply(templates=list(map(_described, found)))
 
 
 def _described(listed: listing.Listed) -> ListedTemplate:
@@ -44,6 +48,7 @@ def _described(listed: listing.Listed) -> ListedTemplate:
 @router.post("/agents/{agent_id}/templates/{template_id}", response=ImportReply)
 def import_template(request: HttpRequest, agent_id: str, template_id: str) -> ImportReply:
     """Merges the template, or its newer version, into the rubric. `kept` says where local edits won."""
-    agent, listed = find_agent(agent_id), listing.find_template(template_id)
-    version, kept = importing.import_template(agent, listed, f"API key {key_of(request).name}")
+    key = key_of(request)
+    agent, listed = find_agent(agent_id), listing.find_template(template_id, key.agent_id)
+    version, kept = importing.import_template(agent, listed, f"API key {key.name}")
     return ImportReply(config=ConfigReply.of(version).config, kept=kept)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.http import Http404
 
 from afterword.core.rubric_template import Template
@@ -26,14 +27,17 @@ class Listed:
         return known.get(self.origin, f"From the catalogue {self.origin}")
 
 
-def list_templates(only: list[str] | None = None) -> list[Listed]:
+def list_templates(only: list[str] | None = None, within: str | None = None) -> list[Listed]:
+    """`within` is the one agent that a key is for. It sees no other agent's rubric, even if published."""
     shared = SharedTemplate.objects.all() if only is None else SharedTemplate.objects.filter(key__in=only)
+    if within:
+        shared = shared.filter(Q(catalogue__isnull=False) | Q(agent_id=within))
     added = [Listed(row.key, Template.model_validate(row.data)) for row in shared]
     added.sort(key=lambda each: (each.origin != TEAM, each.origin, each.template.name.casefold()))
     return [Listed(t.id, t) for t in included_templates() if only is None or t.id in only] + added
 
 
-def find_template(id: str) -> Listed:
-    if not (found := list_templates([id])):
+def find_template(id: str, within: str | None = None) -> Listed:
+    if not (found := list_templates([id], within)):
         raise Http404(f"There is no template {id}.")
     return found[0]
