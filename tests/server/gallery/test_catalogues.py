@@ -68,6 +68,9 @@ def test_a_download_committed_to_a_folder_with_an_index_is_a_template(read, admi
     (tmp_path / "catalogue.yaml").write_text("templates: [health/t.yaml]")
     (tmp_path / "mkdocs.yml").write_text("site_name: Ours")
     assert read(tmp_path) == ({"acme.hipaa": 1}, "")
+    page = admin.get("/templates/acme.hipaa").text
+    assert "From the catalogue acme" in page
+    assert "embedded judge" not in page
 
 
 def test_a_private_git_hosts_raw_index_is_fetched_in_a_job_and_its_token_never_shown(read, admin):
@@ -87,6 +90,16 @@ def test_a_private_git_hosts_raw_index_is_fetched_in_a_job_and_its_token_never_s
     assert host.requests[1].path.endswith("?token=s3cret")
     assert all(request.headers["Authorization"] for request in host.requests)
     assert "s3cret" not in admin.get("/templates/catalogues").text + str(Catalogue.objects.values().get())
+
+
+def test_a_login_follows_a_redirect_to_a_full_address_on_the_same_server(read):
+    def respond(request):
+        moved = Response(b"", 301, {"Location": f"{host.url}/new.yaml"})
+        return moved if request.path == "/t.yaml" else Response(template().encode())
+
+    with LoopbackServer(respond) as host:
+        assert read(host.url.replace("//", "//me:s3cret@") + "/t.yaml") == ({"acme.t": 1}, "")
+    assert [bool(request.headers["Authorization"]) for request in host.requests] == [True, True]
 
 
 def test_the_address_of_one_template_is_a_catalogue_that_outlasts_its_host(read):

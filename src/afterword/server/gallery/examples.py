@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from afterword.core.rubric_template import EXPECTED, Example, ShownCriterion, Template
+from afterword.core.rubric_template import EXPECTED, Example, ShownCriterion
 from afterword.server.gallery.included import recorded_answers
+from afterword.server.gallery.listing import INCLUDED, Listed
 
 _MISSES = {
     "success": "passed it",
@@ -28,9 +29,10 @@ class Shown:
         return "got it right" if self.is_right else _MISSES[str(self.answer)]
 
 
-def with_examples(template: Template) -> list[tuple[ShownCriterion, list[Shown]]]:
-    answers = recorded_answers()
+def with_examples(listed: Listed) -> list[tuple[ShownCriterion, list[Shown]]]:
+    # Another's template could borrow a few judged examples, and look as if all of it had been checked.
+    answers = recorded_answers() if listed.origin == INCLUDED else {}
     return [
         (c, [Shown(kind, lines, answers.get(c.digest_with(lines))) for kind, lines in c.examples.items()])
-        for c in template.criteria
+        for c in listed.template.criteria
     ]

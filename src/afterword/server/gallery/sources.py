@@ -1,6 +1,7 @@
 """The files of a catalogue, from a folder or over HTTP. An admin chose it, but others may write its files."""
 
 import asyncio
+from contextlib import aclosing
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -78,12 +79,14 @@ class Remote:
             ) from None
 
     async def _get(self, name: str, url: httpx.URL) -> bytes:
+        # Uncompressed, so that the limit on bytes is one on memory.
+        request = self._client.build_request("GET", url, headers={"Accept-Encoding": "identity"})
         for _ in range(MAX_REDIRECTS + 1):
-            # Uncompressed, so that the limit on bytes is one on memory.
-            async with self._client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
+            async with aclosing(await self._client.send(request, stream=True)) as response:
                 if not response.next_request:
                     return await _content(name, response)
-                last, url = url, response.next_request.url
+                request = response.next_request  # It has the login only if it is for the same server.
+            last, url = url, request.url
             # Git hosts send raw files on to another host. Plain HTTP could be a service of this network.
             if url.scheme != "https" and (url.scheme, url.netloc) != (last.scheme, last.netloc):
                 raise InputError.at(name, f"redirects to {without_secrets(url)}, which is not HTTPS")

@@ -43,7 +43,7 @@ def gallery(request: HttpRequest) -> HttpResponse:
 @requires(Role.VIEWER)
 def preview(request: HttpRequest, template_id: str) -> HttpResponse:
     listed, context = find_template(template_id), _choice_of_agent(request)
-    criteria = with_examples(listed.template)
+    criteria = with_examples(listed)
     judged = [example.is_right for _, examples in criteria for example in examples if example.answer]
     context |= {"listed": listed, "template": listed.template, "criteria": criteria}
     context |= {"judged": len(judged), "right": sum(judged), "is_the_teams": listed.origin == TEAM}
