@@ -72,13 +72,16 @@ class Server:
         """Runs another command on the same installation, and returns its output."""
         return subprocess.check_output([*self.program, *arguments], env=self.env, cwd=self.home, text=True)
 
-    def sql(self, statement, file="afterword.sqlite3"):
-        """Rows from the server's database, on SQLite or PostgreSQL."""
+    def database(self, file="afterword.sqlite3"):
+        """A connection to the server's database, on SQLite or PostgreSQL. Use it in a `with`."""
         url = self.env.get("AFTERWORD_DATABASE_URL")
-        with closing(
-            psycopg.connect(url) if url else sqlite3.connect(self.home / "data" / file)
-        ) as connection:
-            return connection.execute(statement if url else statement.replace("dbos.", "")).fetchall()
+        return closing(psycopg.connect(url) if url else sqlite3.connect(self.home / "data" / file))
+
+    def sql(self, statement, file="afterword.sqlite3"):
+        if "AFTERWORD_DATABASE_URL" not in self.env:
+            statement = statement.replace("dbos.", "")
+        with self.database(file) as connection:
+            return connection.execute(statement).fetchall()
 
     @property
     def log(self):
