@@ -234,7 +234,7 @@ def test_a_report_that_was_interrupted_starts_over_and_counts_nothing_twice(clin
     monkeypatch.setattr(making, "PAGE_SIZE", 2)
     monkeypatch.setattr("afterword.server.compliance.reports.document.PART_SIZE", 2)
 
-    def redact_only_the_first(found, _):
+    def redact_only_the_first(found, *_):
         if found[0][1].number > 1:
             raise RedactionUnavailableError("Names cannot be detected.")
 
