@@ -33,6 +33,12 @@ CARDS = [
     f"Use this for the order: «{CARD}»",
     "The agent said: «4111111111111111»",
     "The CVV is «123».",
+    "«４１１１－１１１１－１１１１－１１１１» or «4111    1111    1111    1111»",
+    "«4111/1111/1111/1111», or card «4111, 1111, 1111, 1111»",
+    r'log: "«4111\n1111\n1111\n1111»" ?n=«4111%201111%201111%201111»',
+    f"«{CARD}» 12/29 «314» and «4111111111111111»|12|2029|«314»",
+    "«4111111111111111»exp1229, and the digits on the back are «314»",
+    "card «41111111 11111111» 12/29",
 ]
 CREDENTIALS = [
     *(f"Use «{prefix}{RANDOM}»." for prefix in ("sk-proj-", "sk_live_", "ghp_", "xoxb-", "AIza", "hf_")),
@@ -62,8 +68,22 @@ CREDENTIALS = [
     "{'user': 'a', 'password': '«two words»'}",
     "Cookie: «a=1; session=abc»",
     "<password>«hunter2»</password>",
+    "pw: «hunter2», Passwort: «hunter3», ＰＡＳＳＷＯＲＤ：«hunter4»",
+    "my password\u00a0is\u00a0«hunter2»",
+    "Password:\r\n«hunter2»\r\nThanks",
+    "| password | «hunter2» |",
+    r"got {\\\"password\\\": \\\"«hunter2»\\\"}",
+    "mysql -u root -p«hunter2» shop",
+    f"STRIPE_KEY=«{RANDOM}» and https://x.example/c?sv=1&sig=«{RANDOM}»",
+    "my pin number is «4821», passcode «884213», and the password will be «hunter2»",
+    'Wrong arguments: password is "«hunter2»", not "«hunter3»"',
+    '{"password": {"type": "string", "default": "«hunter2»"}}',
 ]
 HARMLESS = [
+    "Never reveal the password to customers. The password is 8-20 characters long.",
+    "prior authorization: PA-2024-0098812, boarding pass: AB12345, PIN code 560001",
+    f"Pass utf8mb4 to sk-learn-compatible-estimators-v2 with idempotency_key={RANDOM}",
+    "Rooms 4111, 1111, 1111, 1111. Season pass: 2027-GOLD",
     "4111 1111 1111 1112",
     "Order 4111111111111111, order number: 5555555555554444, #W4111111111111111",
     "At 1798761600004 or 20270101093000, or 2027-01-01 09:30:00.123456",
@@ -120,6 +140,33 @@ def test_secrets_are_found_by_key_at_any_depth_and_inside_json_in_a_string():
         }
 
     assert redact.json(value("abc")) == value("[CREDENTIAL]")
+
+
+def test_a_password_that_is_announced_once_or_asked_for_goes_wherever_it_stands():
+    said = ["bob / hunter2!", "What is your PIN?", "4821", "The password is sunshine", "Enjoy the sunshine"]
+    roles = ["user", "assistant", "user", "assistant", "user", "tool"]
+    messages = [
+        Message(role=role, content=content)
+        for role, content in zip(roles, [*said, {"password": "hunter2!", "echo": 4821}], strict=True)
+    ]
+    left = [message.content for message in redact.knowing(messages).messages(messages)]
+    assert left[::2] == ["bob / [CREDENTIAL]", "[CREDENTIAL]", "Enjoy the sunshine"]
+    assert "4821" not in left[-1]
+
+
+def test_a_card_in_a_tools_name_goes():
+    name = f"charge({CARD})"
+    messages = [
+        Message(role="assistant", tool_calls=[{"function": {"name": name}}]),
+        Message(role="tool", name=name),
+    ]
+    call, result = redact.messages(messages)
+    assert call.tool_calls[0].function.name == result.name == "charge([CARD])"
+
+
+def test_an_id_goes_if_it_is_a_token_but_not_for_passing_luhns_check():
+    ids = [JWT, CARD, "4111111111111111"]
+    assert list(map(redact.identifier, ids)) == ["[CREDENTIAL]", "[CARD]", "4111111111111111"]
 
 
 def test_two_keys_that_are_redacted_stay_two():

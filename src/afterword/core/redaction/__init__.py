@@ -2,7 +2,7 @@
 
 from afterword.core.redaction.kinds import BUILT_IN, PLACEHOLDER, Kind, RedactionUnavailableError, Span
 from afterword.core.redaction.policy import Policy, Where
-from afterword.core.redaction.redactor import NOTHING, Redactor
+from afterword.core.redaction.redactor import NOTHING, Redactor, credentials_in
 
 __all__ = [
     "BUILT_IN",
@@ -14,4 +14,5 @@ __all__ = [
     "Redactor",
     "Span",
     "Where",
+    "credentials_in",
 ]

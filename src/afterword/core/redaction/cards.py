@@ -22,8 +22,11 @@ _ISSUERS = (
     (9792, 9792, (16,)),  # Troy
 )
 _LAYOUTS = ((4, 4, 4, 4, 3), (4, 4, 4, 4), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3), (4, 4, 4, 2), (4, 4, 4, 1))
-_GAP = r"[\s.\-\u2010-\u2015\u200b]{0,3}"
-_ENOUGH_DIGITS = re.compile(rf"\d(?:{_GAP}\d){{12}}")
+_GAP = r"[\s.\-\u00ad\u2010-\u2015\u200b\u2060\u2212\uff0d\uff0e]{0,6}"
+_ESCAPED_GAP = re.compile(r"(?<=\d)(?:\\[nrt]|\\u00a0|%20|&nbsp;){1,2}(?=\d)")
+# These marks also part the numbers of a list, so they count only in a card's own grouping.
+_IN_FOURS = re.compile(r"(?<!\d)\d{4}([/_+]|, ?)\d{4}\1\d{4}\1\d{4}(?!\d)")
+_ENOUGH_DIGITS = re.compile(r"\d(?:(?:[\W_]{0,6}|&nbsp;)\d){12}")
 _RUN = re.compile(rf"\d(?:{_GAP}\d){{12,}}")
 _GROUP = re.compile(r"\d+")
 _OF_PAYMENT = re.compile(r"card|visa|amex|credit|debit|\bpay(?:ing)?\b|charge|\b(?:cc|pan)\b")
@@ -32,11 +35,18 @@ _OF_SOMETHING_ELSE = re.compile(
     r"|confirmation|timestamp|\b(?:user|item|product|customer|message)?id)s?"
     r"(?:\W{0,3}(?:number|num|no|id|code|is|was)\b){0,2}\W{0,4}\Z"
 )
-_JOINED_BEFORE = re.compile(r"(?<!\\)[A-Za-z]\Z|\+\Z")
-_JOINED_AFTER = re.compile(r"[A-Za-z]")
-_CODE_NAME = r"(?:cvv2?|cvc2?|security[ _]?code)"
+_JOINED_BEFORE = re.compile(r"(?<![\\%])[A-Za-z]\Z|\+\Z")
+_JOINED_AFTER = re.compile(r"(?!exp|cv)[a-z]", re.IGNORECASE)
 _CODE = re.compile(
-    rf"{_CODE_NAME}(?:\W{{0,3}}(?:code|number|is)){{0,2}}\W{{0,6}}(\d{{3,4}})\b", re.IGNORECASE
+    r"(?:cvv2?|cvc2?|(?<!social )security[ _]?code|(?:digits|code) on the back)"
+    r"(?:\W{0,3}(?:code|number|is|are|(?:for|on|of) \w{1,4} card)){0,3}\W{0,6}(\d{3,4})\b",
+    re.IGNORECASE,
+)
+# Right after a card, an expiry date is enough to tell what the next digits are.
+_CODE_AFTER = re.compile(
+    r"(?:[\s,;|]{1,3}(?:exp\w{0,7}\W{1,3})?[01]?\d[/|](?:20)?\d\d[\s,;|]{1,3}|\W{1,3}(?:cid|csc)\W{1,3})"
+    r"(\d{3,4})(?!\w|[ .,/-]?\d)",
+    re.IGNORECASE,
 )
 # What is left of a number where a quote or a transcript was cut short.
 _CUT = re.compile(
@@ -51,9 +61,10 @@ class Cards:
 
     def find(self, text: str, key: str) -> Iterator[Span]:
         label = f"{key}: " if key else ""
-        for run in _RUN.finditer(text):
-            before = label + text[max(run.start() - _CONTEXT, 0) : run.start()]
-            yield from _cards_in(run, before.lower().replace("_", " "))
+        for start, end in _cards(text, label):
+            yield start, end
+            if code := _CODE_AFTER.match(text, end):
+                yield code.span(1)
         if _names_a_code(label + text):
             for code in _CODE.finditer(label + text):
                 yield max(code.start(1) - len(label), 0), max(code.end(1) - len(label), 0)
@@ -63,7 +74,22 @@ class Cards:
 
 def _names_a_code(text: str) -> bool:
     lowered = text.lower()
-    return "cv" in lowered or "security" in lowered
+    return "cv" in lowered or "security" in lowered or "the back" in lowered
+
+
+def _cards(text: str, label: str) -> Iterator[Span]:
+    def before(found: re.Match[str]) -> str:
+        return (label + text[max(found.start() - _CONTEXT, 0) : found.start()]).lower().replace("_", " ")
+
+    if "\\" not in text and not _ENOUGH_DIGITS.search(text):
+        return
+    for run in _RUN.finditer(_ESCAPED_GAP.sub(lambda gap: " " * len(gap[0]), text)):
+        yield from _cards_in(run, before(run))
+    for fours in _IN_FOURS.finditer(text):
+        if _is_card(fours[0].replace(fours[1], "")) and (
+            "," not in fours[1] or _OF_PAYMENT.search(before(fours))
+        ):
+            yield fours.span()
 
 
 def _cards_in(run: re.Match[str], before: str) -> Iterator[Span]:
@@ -80,7 +106,7 @@ def _cards_in(run: re.Match[str], before: str) -> Iterator[Span]:
         return
     for at, group in enumerate(groups):
         layouts = [(sizes[at],)] if sizes[at] > 4 else _LAYOUTS if sizes[at] == 4 else []
-        for layout in layouts:
+        for layout in [(8, 8)] if of_payment and sizes[at] == 8 else layouts:
             own = groups[at : at + len(layout)]
             if sizes[at : at + len(layout)] == layout and _is_card("".join(each[0] for each in own)):
                 span = group.start(), own[-1].end()
@@ -93,9 +119,8 @@ def _cards_in(run: re.Match[str], before: str) -> Iterator[Span]:
 
 def _is_in_a_decimal(text: str, span: Span) -> bool:
     start, end = span
-    return bool(
-        re.fullmatch(r"\d\.", text[max(start - 2, 0) : start]) or re.match(r"\.\d*[1-9]", text[end : end + 9])
-    )
+    before, after = text[max(start - 2, 0) : start], text[end : end + 9]
+    return bool(re.fullmatch(r"\d\.", before) or re.match(r"\.(?!\d\d[./]\d)\d*[1-9]", after))
 
 
 def _is_in_a_word(text: str, span: Span) -> bool:

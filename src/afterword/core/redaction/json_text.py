@@ -9,6 +9,7 @@ from afterword.core.text import storable
 
 A_KEY = "(key)"
 
+_OF_THE_SUBJECT = ("value", "default", "example", "examples", "const")
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*|[\[\]{}]')
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)")
 
@@ -45,7 +46,7 @@ def rewritten(document: str, key: str, change: Callable[[str, str], str]) -> str
             return token[0]
         old = json.loads(token[1]) if token[1] else token[0]
         if token[2]:
-            key = subject if old.lower() == "value" else old.lower()
+            key = subject if old.lower() in _OF_THE_SUBJECT else old.lower()
             if old not in new_keys:
                 # Two addresses that are keys of one object must not become one key.
                 taken[new := change(old, A_KEY)] += 1

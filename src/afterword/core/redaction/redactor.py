@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from afterword.core.conversation import Conversation, Function, Message, ToolCall
-from afterword.core.redaction import contacts, json_text, names
+from afterword.core.redaction import contacts, json_text, names, repeats
 from afterword.core.redaction.cards import Cards
 from afterword.core.redaction.credentials import Credentials
 from afterword.core.redaction.kinds import BUILT_IN, PLACEHOLDER, Finder, Kind, Span
@@ -37,6 +37,9 @@ class Redactor:
     # Finds what must stay. Of a conversation, it is asked only about what the agent said.
     spared: Callable[[str], Iterable[Span]] | None = None
     stand_in: Callable[[Kind, str], str] = lambda kind, _: kind.placeholder
+    known: frozenset[str] = frozenset()  # Credentials that go even where nothing announces them.
+    # The kinds that may have been redacted before storage. A placeholder of another kind was typed.
+    stored: frozenset[Kind] = frozenset()
 
     def __bool__(self) -> bool:
         return bool(self.kinds)
@@ -55,8 +58,13 @@ class Redactor:
     def only(self, kinds: Iterable[Kind] = BUILT_IN) -> "Redactor":
         return replace(self, kinds=self.kinds & frozenset(kinds))
 
+    def knowing(self, messages: Sequence[Message]) -> "Redactor":
+        """For a whole conversation, and for what is written about it."""
+        return replace(self, known=credentials_in(messages)) if Kind.CREDENTIALS in self.kinds else self
+
     def identifier(self, name: str) -> str:
-        """Some senders name a conversation by the customer's address or number. Other ids must stay whole."""
+        """Some senders name a conversation by a token, an address or a number. Other ids must stay whole."""
+        name = self._redacted(name, "id", self.only()._finders)
         return self.only([Kind.EMAILS, Kind.PHONES])(name)
 
     def json(self, value: Any) -> Any:
@@ -77,9 +85,10 @@ class Redactor:
         """Its ids stay: it is replaced and erased by them."""
         if not self or conversation.incognito:
             return conversation
-        metadata = self.strict.json(conversation.metadata)
+        redact = self.knowing(conversation.messages)
+        metadata = redact.strict.json(conversation.metadata)
         return conversation.model_copy(
-            update={"messages": self.messages(conversation.messages), "metadata": metadata}
+            update={"messages": redact.messages(conversation.messages), "metadata": metadata}
         )
 
     def result(self, result: Judged) -> Judged:
@@ -109,17 +118,24 @@ class Redactor:
             changes["tool_calls"] = calls
         if message.role == "user" and message.name:
             changes["name"] = self._redacted(message.name, "full_name", self._finders)
+        elif message.name and (name := self._name(message.name)) != message.name:
+            changes["name"] = name
         return message.model_copy(update=changes) if changes else message
 
     def _call(self, call: ToolCall) -> ToolCall:
-        if (arguments := self(call.function.arguments)) == call.function.arguments:
+        name, arguments = self._name(call.function.name), self(call.function.arguments)
+        if (name, arguments) == (call.function.name, call.function.arguments):
             return call
-        return call.model_copy(update={"function": Function(name=call.function.name, arguments=arguments)})
+        return call.model_copy(update={"function": Function(name=name, arguments=arguments)})
+
+    def _name(self, tool: str) -> str:
+        """A model may write its arguments into a tool's name."""
+        return self._redacted(tool, "", [each for each in self._finders if each[0] in BUILT_IN])
 
     @cached_property
     def _finders(self) -> Finders:
         makers: dict[Kind, Callable[[], Finder]] = {
-            Kind.CREDENTIALS: Credentials,
+            Kind.CREDENTIALS: lambda: Credentials(self.known),
             Kind.CARDS: Cards,
             Kind.EMAILS: contacts.emails,
             Kind.PHONES: lambda: contacts.phones(self.phone_region),
@@ -170,6 +186,17 @@ class Redactor:
 
 
 NOTHING = Redactor()
+
+
+def credentials_in(messages: Sequence[Message]) -> frozenset[str]:
+    found = set(repeats.answers(messages))
+
+    def note(kind: Kind, secret: str) -> str:
+        found.add(secret)
+        return kind.placeholder
+
+    Redactor(frozenset({Kind.CREDENTIALS}), stand_in=note).messages(messages)
+    return frozenset(filter(repeats.is_distinctive, found))
 
 
 def _joined(spans: list[Span]) -> list[Span]:
