@@ -60,8 +60,17 @@ def test_the_same_content_again_changes_nothing_and_its_id_tells_no_secret(shop,
         shop.send(nameless)
         assert upload(admin, chat("file", SAID, SAID)).status_code == 302
     rows = dict(Conversation.objects.values_list("external_id", "revision"))
-    assert rows == {core.Conversation(**chat(None, LEFT, LEFT)).id_or_digest(): 1, "file": 1}
+    assert list(rows.values()) == [1, 1]
+    assert core.Conversation(**nameless).id_or_digest() not in rows
     assert leaks() == []
+
+
+def test_two_with_no_id_that_differ_only_in_what_is_redacted_stay_two(shop, admin):
+    both = [chat(None, question=f"Cancel the account of {name}@example.com") for name in ("ann", "bob")]
+    assert upload(admin, both).status_code == 302
+    assert Conversation.objects.count() == 2
+    shop.send(*both)
+    assert list(Conversation.objects.values_list("revision", flat=True)) == [1, 1]
 
 
 def test_raw_spans_are_redacted_too(api, shop, work, configure):

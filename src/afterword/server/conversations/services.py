@@ -16,7 +16,7 @@ from afterword.server.agents.services import lock
 from afterword.server.agents.versions import labels_by_time
 from afterword.server.conversations import scrubbing, search
 from afterword.server.conversations.models import Chunk, Conversation, encode, messages_of
-from afterword.server.conversations.redacting import before_storage
+from afterword.server.conversations.redacting import as_stored, before_storage
 
 # With `agent`, the `conversations` that changed, and `hold`: whether to wait until someone asks.
 conversations_stored = Signal()
@@ -36,8 +36,8 @@ def find_conversation(agent: Agent, external_id: str, locked: bool = False) -> C
 def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool = False) -> list[Conversation]:
     """A known id has its messages replaced, and identical content is not evaluated again."""
     incoming: dict[str, core.Conversation] = {}
-    # Before an id is made of the content, since a card number could be guessed from its digest.
-    for conversation in map(before_storage(agent).conversation, conversations):
+    redact = before_storage(agent)
+    for conversation in (as_stored(each, redact) for each in conversations):
         # Of a repeated id the last is kept, unless an earlier one is incognito.
         if (key := conversation.id_or_digest()) not in incoming or not incoming[key].incognito:
             incoming[key] = conversation
