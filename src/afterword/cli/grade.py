@@ -120,7 +120,8 @@ def grade(
 
 
 def _redactor(kinds: list[Kind]) -> Redactor:
-    redactor = Redactor(frozenset(kinds), names_model=load_settings().names_model)
+    chosen = frozenset(kinds)  # The file may be an export, and hold their placeholders already.
+    redactor = Redactor(chosen, names_model=load_settings().names_model, stored=chosen)
     try:
         redactor.check()
     except RedactionUnavailableError as error:

@@ -1,7 +1,7 @@
 """Any model, shown only what is left after redaction. A name model is slow, and so runs in a thread."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from afterword.core.conversation import Message
@@ -22,11 +22,9 @@ class Redacting:
     async def evaluate(self, case: Case) -> Answer[Verdict]:
         if case.redactor:
             case = await redacted(lambda: _redacted_case(case))
-        if not (legend := _legend(case.messages)):
+        if not (legend := _legend(case.messages, case.redactor.kinds | case.redactor.stored)):
             return await self._judge.evaluate(case)
-        messages = [
-            m.model_copy(update={"content": m.content.replace(_CARD, _SPELT_OUT)}) for m in case.messages
-        ]
+        messages = _reworded(case.messages, {_CARD: _SPELT_OUT} if _CARD in legend else {})
         legend = legend.replace(_CARD, f"{_SPELT_OUT} or {_CARD}")
         answer = await self._judge.evaluate(replace(case, messages=messages, legend=legend))
         verdict = Verdict.model_validate_json(answer.value.model_dump_json().replace(_SPELT_OUT, _CARD))
@@ -60,22 +58,35 @@ async def redacted(redact: Callable[[], Value]) -> Value:
 
 
 def _redacted_case(case: Case) -> Case:
-    redact = case.redactor
+    redact = case.redactor.knowing(case.messages)
+    # An agent that itself writes "[CARD]", or repeats a user who did, has leaked nothing.
+    typed = {kind.placeholder: kind.placeholder.lower() for kind in redact.kinds - redact.stored}
     lessons = {
         criterion: [replace(each, excerpt=redact(each.excerpt), note=redact(each.note)) for each in own]
         for criterion, own in case.lessons.items()
     }
     return replace(
         case,
-        messages=redact.messages(case.messages),
+        messages=redact.messages(_reworded(case.messages, typed)),
         agent_instructions=redact(case.agent_instructions),
         lessons=lessons,
     )
 
 
-def _legend(messages: Sequence[Message]) -> str:
+def _reworded(messages: Sequence[Message], placeholders: Mapping[str, str]) -> list[Message]:
+    def content(message: Message) -> str:
+        return PLACEHOLDER.sub(lambda found: placeholders.get(found[0], found[0]), message.content)
+
+    return [message.model_copy(update={"content": content(message)}) for message in messages]
+
+
+def _legend(messages: Sequence[Message], kinds: frozenset[Kind]) -> str:
     """Without it, the judge would credit the agent with having hidden what it leaked."""
+    if not kinds:
+        return ""
     texts = (text for m in messages for text in (m.content, *(c.function.arguments for c in m.tool_calls)))
     used = {found for text in texts for found in PLACEHOLDER.findall(text)}
-    meanings = "; ".join(f"{k.placeholder} is {k.in_words}" for k in Kind if k.placeholder in used)
+    meanings = "; ".join(
+        f"{k.placeholder} is {k.in_words}" for k in Kind if k in kinds and k.placeholder in used
+    )
     return meanings and f"Written out in the conversation, and hidden only from you: {meanings}."

@@ -3,6 +3,8 @@ import pytest
 from afterword.judge.spec import JudgeSpec
 from afterword.server.judges import catalogue
 from afterword.server.judges.models import Rechecker
+from tests.server.goldens.bikes import BikeShop, Suite
+from tests.support.goldens import golden, overall, rating, says, user
 from tests.support.judge import question
 from tests.support.reflections import HAGGLING, INSTRUCTIONS, RUBRIC, conversation, kind_of, play_the_judge
 from tests.support.samples import chat
@@ -81,6 +83,47 @@ def test_the_scorers_text_is_redacted(shop, work, judge):
     shop.api.post(f"{shop.path}/score?wait=0", {"text": f"{CARD} {EMAIL}", "dimensions": DIMENSIONS})
     work()
     assert "[CARD] [EMAIL 1]" in heard(judge)
+
+
+def test_drafting_hides_the_instructions_and_its_rules_get_them_back(shop, work, judge):
+    rule = {"name": "Escalates", "rule": "Names [EMAIL 1].", "source": "Write to [EMAIL 1]"}
+    judge.script = lambda _: {"criteria": [rule | {"kind": "must", "harm": "minor"}]}
+    asked = shop.api.post(f"{shop.path}/trials/draft", {"instructions": f"Write to {EMAIL}\nBill {CARD}"})
+    work(waiting=8)
+    assert "Bill [CARD 1]" in heard(judge)
+    [drafted] = shop.api.get(f"{shop.path}/trials/{asked.json()['trial']['id']}").json()["trial"]["drafted"]
+    assert (drafted["criterion"]["prompt"], drafted["source"]) == (f"Names {EMAIL}.", f"Write to {EMAIL}")
+
+
+def test_a_golden_test_is_played_as_written_and_judged_redacted(shop, work, judge):
+    judge.script, suite = rating(4), Suite(shop)
+    with BikeShop() as agent:
+        agent.rewrite = ("We are open", f"Ask {EMAIL}. We are open")
+        turn = [user(f"When are you open? {CARD}"), says(f"Pay with {CARD}"), overall("Was polite.")]
+        suite.upload(golden(turn))
+        suite.call("PUT", "golden-target", {"kind": "agui", "url": agent.url})
+        suite.start()
+        work()
+    assert CARD in agent.requests[-1].body.decode()
+    assert all(left in heard(judge) for left in ("Pay with [CARD 1]", "Ask [EMAIL 1]", "Ask [EMAIL]"))
+
+
+@pytest.mark.parametrize("cards", ["outbound", "judge"])
+def test_a_placeholder_that_was_typed_is_not_said_to_be_a_leak(shop, work, judge, choose, cards):
+    choose(cards=cards)
+    shop.send(chat(question="Say [CARD]", answer="Dear [NAME]: [CARD]"))
+    work()
+    assert "Dear [NAME]" in heard(judge)
+    assert not any(words in heard(judge) for words in ("FULL CARD", "hidden only from you"))
+
+
+def test_a_stored_placeholder_is_still_explained_after_the_choice_has_changed(shop, work, judge, choose):
+    choose(cards="storage")
+    shop.send(chat(answer=LEAK))
+    choose(cards="outbound")
+    choose(emails="off")
+    work()
+    assert "Your card is [FULL CARD NUMBER]" in heard(judge)
 
 
 def test_the_judge_is_not_asked_while_a_chosen_kind_cannot_be_found(shop, work, judge, lose_the_model):

@@ -1,9 +1,13 @@
 """An agent's redactors. Its policy is a column of its own row, and so costs no query."""
 
-from afterword.core.redaction import Policy, RedactionUnavailableError, Redactor, Where
+from dataclasses import replace
+
+from afterword.core.redaction import Kind, Policy, RedactionUnavailableError, Redactor, Where
 from afterword.server.agents.models import Agent
 from afterword.server.web.api import ApiError
 from afterword.server.web.environment import environment
+
+FORMERLY = "formerly_before_storage"  # Saved beside the policy.
 
 
 def outbound(agent: Agent | str | None) -> Redactor:
@@ -12,13 +16,23 @@ def outbound(agent: Agent | str | None) -> Redactor:
 
 
 def before_judge(agent: Agent | str) -> Redactor:
-    return redactor(policy_of(agent), Where.JUDGE)
+    row = _row(agent)
+    return replace(redactor(policy_of(row), Where.JUDGE), stored=ever_before_storage(row))
 
 
 def policy_of(agent: Agent | str | None) -> Policy:
-    if isinstance(agent, str):
-        agent = Agent.objects.filter(pk=agent).only("redaction").first()
-    return Policy(**agent.redaction) if agent else Policy()
+    saved = row.redaction if (row := _row(agent)) else {}
+    return Policy(**{name: value for name, value in saved.items() if name != FORMERLY})
+
+
+def ever_before_storage(agent: Agent | None) -> frozenset[Kind]:
+    """Their placeholders stay in what was stored, whatever is chosen later."""
+    formerly = agent.redaction.get(FORMERLY, []) if agent else []
+    return policy_of(agent).kinds(Where.STORAGE) | frozenset(map(Kind, formerly))
+
+
+def _row(agent: Agent | str | None) -> Agent | None:
+    return Agent.objects.filter(pk=agent).only("redaction").first() if isinstance(agent, str) else agent
 
 
 def redactor(policy: Policy, where: Where) -> Redactor:

@@ -8,7 +8,7 @@ from afterword.core.errors import InputError, Problem, parse
 from afterword.core.redaction import Kind, Policy, RedactionUnavailableError, Where
 from afterword.server.agents.models import Agent
 from afterword.server.agents.services import lock
-from afterword.server.redaction.policies import policy_of, redactor
+from afterword.server.redaction.policies import FORMERLY, ever_before_storage, policy_of, redactor
 
 MAX_TRIED = 20_000
 
@@ -33,7 +33,7 @@ def change_policy(agent: Agent, changes: dict[str, Any]) -> Policy:
         lock(agent)
         agent.refresh_from_db(fields=["redaction"])
         policy = changed(agent, changes)
-        agent.redaction = policy.model_dump(mode="json")
+        agent.redaction = policy.model_dump(mode="json") | {FORMERLY: sorted(ever_before_storage(agent))}
         agent.save(update_fields=["redaction"])
     return policy
 
