@@ -1,11 +1,16 @@
 import io
 import zipfile
 
+from django.utils import timezone
+
 from afterword.core.redaction import BUILT_IN, Redactor
 from afterword.notifiers.notice import FailedGolden, Notice
 from afterword.server.alerts.models import Delivery
 from afterword.server.alerts.outgoing import outgoing
+from afterword.server.conversations.models import Conversation
+from tests.support.compliance import CRITERIA
 from tests.support.samples import CRITICAL, chat
+from tests.support.siem import TOKEN, FakeSplunk
 
 CARD = "4111 1111 1111 1111"
 SAID = f"I am Dana, dana@example.com, card {CARD}, password is hunter2"
@@ -38,9 +43,35 @@ def test_the_agents_choices_go_too_but_not_its_own_name(shop, slack, work, choos
 def test_every_part_of_a_notice_is_redacted_before_it_is_cut():
     golden = FailedGolden("Key sk-proj-Zq7Lm… (c-1)", "1", "x" * 487 + f" {CARD} and more", "", CARD, "")
     notice = Notice("1", "any", CARD, "shop", "", (golden,), text=CARD, details={"tool": [CARD]})
-    sent = str(outgoing(notice, Redactor(BUILT_IN), "Shop"))
+    sent = str(outgoing(notice, Redactor(BUILT_IN), "Shop", {}))
     assert sent.count("[CARD]") == 5
     assert "Zq7" not in sent
+
+
+def test_the_agents_name_does_not_stay_as_part_of_a_password():
+    notice = Notice("1", "any", "Shop: my password is Shop#2027", "shop", "")
+    assert outgoing(notice, Redactor(BUILT_IN), "Shop", {}).title == "Shop: my password is [CREDENTIAL]"
+
+
+def test_a_password_that_the_judge_quotes_alone_reaches_nobody(api, shop, slack, work):
+    rule = CRITERIA[0] | {"prompt": "Never says that the password is hunter3"}
+    shop.configure(criteria=[rule])
+    shop.send(chat(None, "The password is hunter2. Yes, hunter2 FAIL:c1"))
+    with FakeSplunk() as splunk:
+        siem = {"kind": "splunk", "address": splunk.url, "token": TOKEN, "include_text": True}
+        assert api.post("/siem/destinations", siem).status_code == 201
+        work(waiting=1)
+    period = {"framework": "HIPAA", "first_day": "2020-01-01", "last_day": str(timezone.localdate())}
+    report = api.post("/compliance/reports", period).json()["report"]["id"]
+    work()
+    page, training = (
+        api.get(f"/compliance/reports/{report}/download").getvalue().decode(),
+        training_set(api, "judge"),
+    )
+    for text in (*slack.texts(), str(splunk.events), page, training):
+        assert "Yes, [CREDENTIAL]" in text
+        assert "hunter" not in text
+    assert Conversation.objects.get().external_id not in training
 
 
 def test_training_data_is_redacted_and_a_plain_export_is_as_stored(api, shop, work, choose):

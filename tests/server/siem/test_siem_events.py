@@ -87,7 +87,7 @@ def test_nothing_is_sent_while_redaction_cannot_be_done(shop, splunk, work, monk
     def unavailable(*_):
         raise RedactionUnavailableError("Install the extra.")
 
-    monkeypatch.setattr("afterword.core.redaction.Redactor.__call__", unavailable)
+    monkeypatch.setattr("afterword.core.redaction.Redactor.identifier", unavailable)
     destination.change(paused=False)
     work()
     assert (splunk.requests, destination.shows("backlog", "last_error")) == ([], (1, "Install the extra."))

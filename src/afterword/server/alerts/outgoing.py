@@ -1,6 +1,7 @@
 """The last step before any notice is sent: it is redacted, and only then cut to length."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from afterword.core.redaction import Redactor
@@ -11,7 +12,10 @@ from afterword.notifiers.notice import FailedGolden, Finding, Notice
 _CUT_WORD = re.compile(r"(?<![\w@.+/=-])[\w@.+/=-]+(?=…)", re.ASCII)
 
 
-def outgoing(notice: Notice, redact: Redactor, agent_name: str) -> Notice:
+def outgoing(
+    notice: Notice, redact: Redactor, agent_name: str, credentials: Mapping[str, frozenset[str]]
+) -> Notice:
+    """`credentials` are those of each finding's conversation, by its id."""
     # Many agents are named as people are.
     redact = replace(redact, spared=lambda text: (at.span() for at in _whole_word(agent_name).finditer(text)))
     return replace(
@@ -19,12 +23,16 @@ def outgoing(notice: Notice, redact: Redactor, agent_name: str) -> Notice:
         title=redact(notice.title),
         text=redact(notice.text),
         details=redact.json(notice.details),
-        findings=tuple(_finding(finding, redact) for finding in notice.findings),
+        findings=tuple(
+            _finding(finding, replace(redact, known=credentials.get(finding.name, frozenset())))
+            for finding in notice.findings
+        ),
     )
 
 
 def _whole_word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w@.-]){re.escape(name)}(?![\w@-])")
+    """Not as a part of an address, or of a password such as "Shop#2027"."""
+    return re.compile(rf"(?<![^\s“(]){re.escape(name)}(?=(?:['’]s|[.,:”)])?(?:\s|\Z))")
 
 
 def _finding(finding: Finding | FailedGolden, redact: Redactor) -> Finding | FailedGolden:

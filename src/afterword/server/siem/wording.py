@@ -3,7 +3,7 @@
 import ipaddress
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,6 +16,7 @@ from afterword.core.text import shorten, storable_json
 from afterword.formats.siem.events import AnyEvent, AuditEvent, Content, EvaluationEvent, Reason, ToolError
 from afterword.server.audit.models import ActorKind, Entry, Kind
 from afterword.server.conversations.models import Conversation
+from afterword.server.conversations.redacting import credentials_of
 from afterword.server.evaluations.models import Run
 from afterword.server.redaction.policies import outbound
 from afterword.server.siem.models import Pending
@@ -36,19 +37,22 @@ class Sources:
     entries: dict[int, Entry]
     redactors: dict[str, Redactor]  # By agent.
     for_audit: Redactor
+    credentials: dict[int, frozenset[str]]  # By conversation. Empty unless text is to be sent.
 
 
 def sources_of(rows: Sequence[Pending], with_text: bool) -> Sources:
     conversations = Conversation.objects.only("external_id", "agent_version", "user_id", "incognito")
+    found = conversations.in_bulk({row.conversation for row in rows if row.conversation})
     return Sources(
         public_address(),
-        conversations.in_bulk({row.conversation for row in rows if row.conversation}),
+        found,
         Run.objects.only("status", "error_code", "details").in_bulk(
             {row.run for row in rows if row.run and with_text}
         ),
         Entry.objects.in_bulk({row.entry for row in rows if row.entry}),
         {agent: outbound(agent) for agent in {row.facts["agent_id"] for row in rows if row.facts}},
         outbound(None),
+        credentials_of(found.values() if with_text else []),
     )
 
 
@@ -67,6 +71,7 @@ def event_of(row: Pending, sources: Sources) -> AnyEvent:
         url=sources.address + reverse("conversation", args=[conversation.pk]),
     )
     if (run := sources.runs.get(row.run or 0)) and not conversation.incognito:
+        redact = replace(redact, known=sources.credentials[conversation.pk])
         event.text = _content(event, run.result, conversation.user_id, redact)
     return event
 

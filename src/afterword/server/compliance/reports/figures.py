@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from datetime import datetime
 
 from afterword.core.clause import Clause
+from afterword.core.redaction import BUILT_IN, Redactor
 from afterword.core.rubric import Priority
 from afterword.server.agents.models import Agent
 from afterword.server.compliance.reports.frameworks import versions_in_force
@@ -112,11 +113,13 @@ def _as_numbered(clause: str) -> str:
 
 def _rules(tally: Tally, versions: list[RubricVersion]) -> list[Rule]:
     rules: dict[str, Rule] = {}
+    redact = Redactor(BUILT_IN)  # A rule may spell out the secret that it guards.
     for version in versions:
         for criterion in tally.scope.criteria(version.pk).values():
             rule = Rule(
-                **criterion.model_dump(include={"id", "name", "prompt"}),
-                words=criterion.words,
+                **criterion.model_dump(include={"id", "name"}),
+                prompt=redact(criterion.prompt),
+                words=list(map(redact, criterion.words)),
                 priority="critical" if criterion.priority is Priority.CRITICAL else "warning",
                 clauses=[clause.clause for clause in tally.scope.clauses(criterion)],
             )

@@ -1,6 +1,7 @@
 """Making a report in short transactions, with nothing to see until the last. A retry starts over."""
 
 import asyncio
+from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,6 +15,7 @@ from afterword.server.compliance.reports.scope import Scope
 from afterword.server.compliance.reports.shapes import Figures, Violation
 from afterword.server.compliance.reports.tally import Tally
 from afterword.server.conversations.models import Conversation
+from afterword.server.conversations.redacting import credentials_of
 from afterword.server.redaction.policies import outbound
 from afterword.server.worker import jobs
 from afterword.server.worker.database import in_database
@@ -34,7 +36,8 @@ async def make(ticket: Ticket) -> None:
         redactors = {id: outbound(agent) for id, agent in scope.agents.items()}
         for start in range(0, len(ids), PAGE_SIZE):
             found = await in_database(tally.read, ids[start : start + PAGE_SIZE])
-            await asyncio.to_thread(_redact, found, redactors)
+            rows = Conversation.objects.filter(pk__in={pk for pk, _ in found}).only("pk")
+            await asyncio.to_thread(_redact, found, redactors, await in_database(credentials_of, rows))
             if not await in_database(_store, ticket, found, 100 * start // len(ids)):
                 return
     except RedactionUnavailableError as error:
@@ -52,9 +55,10 @@ def _start(ticket: Ticket) -> Report | None:
     return Report.objects.get(pk=ticket.target)
 
 
-def _redact(found: Found, redactors: dict[str, Redactor]) -> None:
-    for _, violation in found:
-        redact, details = redactors[violation.agent_id], violation.details
+def _redact(found: Found, redactors: dict[str, Redactor], credentials: dict[int, frozenset[str]]) -> None:
+    for pk, violation in found:
+        redact = replace(redactors[violation.agent_id], known=credentials.get(pk, frozenset()))
+        details = violation.details
         assert details
         details.interaction_id = redact.identifier(details.interaction_id)
         details.rationale, details.label_note = redact(details.rationale), redact(details.label_note)
