@@ -5,7 +5,8 @@ import pytest
 from afterword.formats.conversations import conversations_in
 from afterword.server.accounts.models import Scope
 from afterword.server.evaluations.models import SavedView
-from afterword.server.retention.models import Erasure
+from afterword.server.retention import periods
+from afterword.server.retention.models import Erasure, Policy
 from afterword.server.rubrics.models import SuggestedTag
 from afterword.server.traces.models import Thread
 from tests.formats.conversations import spans
@@ -69,6 +70,12 @@ def test_spans_that_are_not_yet_a_conversation_go_too(api, shop, work):
     api.post("/user-data/erase", {"user_id": "ann"})
     work()
     assert Thread.objects.get().key == "Ann"
+
+
+def test_a_conversation_whose_new_spans_wait_has_not_expired(api, shop):
+    shop.send(*(chat(name, completed_at="2020-01-01T00:00:00Z") for name in ("over", "going on")), query=HOLD)
+    post(api, spans.export(spans.chat(1, "u:Me again", "a:Hi", conversation="going on"), service_name="shop"))
+    assert [row.external_id for row in periods.expired(Policy(agent_id="shop", days=30))] == ["over"]
 
 
 def test_a_late_span_is_dropped_but_a_new_turn_is_new_data(api, shop, work):

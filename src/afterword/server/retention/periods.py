@@ -9,6 +9,9 @@ from django.utils import timezone
 from afterword.server.conversations.models import Conversation
 from afterword.server.goldens.models import StoredGolden
 from afterword.server.retention.models import Policy
+from afterword.server.traces.models import Thread
+from afterword.server.traces.services import COMPLETE
+from afterword.server.worker.models import Job
 
 MAX_DAYS = 36_500
 
@@ -37,6 +40,11 @@ def expired(policy: Policy) -> QuerySet[Conversation]:
     # The standing has the index; its time lags while a conversation that went on awaits its next grade.
     rows = Conversation.objects.filter(
         standing__agent=policy.agent_id, standing__at__lt=limit, completed_at__lt=limit
+    )
+    # Nor has one expired whose new spans are about to continue it.
+    due = Job.objects.filter(kind=COMPLETE).values("target")
+    rows = rows.exclude(
+        external_id__in=Thread.objects.filter(agent=policy.agent_id, pk__in=due).values("key")
     )
     is_tested = Exists(StoredGolden.objects.filter(source=OuterRef("pk")))
     return rows.filter(~is_tested) if policy.keep_tested else rows
