@@ -5,7 +5,7 @@ x-afterword: &afterword
   build: .
   init: true
   restart: unless-stopped
-  stop_grace_period: 35s # Longer than AFTERWORD_DRAIN_SECONDS.
+  stop_grace_period: 40s # Longer than AFTERWORD_DRAIN_SECONDS.
   env_file: .env
   environment:
     AFTERWORD_DATABASE_URL: postgresql://afterword@database/afterword

@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 import time
+from contextlib import ExitStack
 
 from benchmarks.peers import environments
 from benchmarks.peers.mock import MODEL
@@ -42,13 +43,15 @@ def grade_on(bench, server, count, latency, fail_rate=0):
     }
 
 
-def ingest(bench, count):
-    """While it grades them. It is killed at its last answer, and must have kept them all."""
+def ingest(bench, count, batch, grading):
+    """Unless `grading`, the judge holds its calls. It is killed at its last answer, and must keep all."""
     conversations = bench.conversations(count)
-    with serving(bench) as server:
+    with serving(bench) as server, ExitStack() as stack:
         bench.judge.reset(latency=1)
+        if not grading:
+            stack.enter_context(bench.judge.paused())
         began, cpu = time.perf_counter(), cpu_ms(server.process.pid)
-        send(server, AGENT, conversations)
+        send(server, AGENT, conversations, batch)
         seconds, cpu = time.perf_counter() - began, cpu_ms(server.process.pid) - cpu
         server.kill()
         [(kept,)] = server.sql(f"SELECT count(*) FROM conversations_conversation WHERE agent_id = '{AGENT}'")

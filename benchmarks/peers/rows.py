@@ -1,7 +1,7 @@
 """What each row measures, at what size, and against which target."""
 
 from benchmarks.peers import ours, postgresql, pressure, theirs
-from benchmarks.peers.serving import SLOTS
+from benchmarks.peers.serving import BATCH, SLOTS
 from benchmarks.peers.table import PEERS, Line, best
 
 FAIL_RATE = 0.2
@@ -17,9 +17,9 @@ def _sustained(bench, latency=1, fail_rate=0, provider="openai"):
     )
 
 
-def _burst(bench, fail_rate=0):
+def _burst(bench):
     """The same conversations for Afterword, and for Phoenix with one custom call."""
-    job = bench.size(BURST, 10), 1, fail_rate
+    job = bench.size(BURST, 10), 1, 0
     return bench.take(ours.grading, *job), bench.take_of_peer(theirs.peer, "phoenix", "single", *job)
 
 
@@ -81,9 +81,15 @@ def _ingested(bench):
 
 
 def ingest(bench):
-    we, they = bench.take(ours.ingest, _ingested(bench))["a_second"], _phoenix_server(bench)["a_second"]
-    what = "Conversations/s stored, in batches of 50"
-    yield Line(what, we, {"phoenix": they}, we / they, ratio_target=("at least", 10))
+    """Phoenix only stores, so the target is for storing."""
+    they = _phoenix_server(bench)["a_second"]
+    for what, batch, grading, target in [
+        ("Conversations/s stored, in batches of 50", BATCH, False, ("at least", 10)),
+        ("The same while it also grades them", BATCH, True, None),
+        ("Conversations/s stored, Afterword in batches of 1,000", 1_000, False, None),
+    ]:
+        we = bench.take(ours.ingest, _ingested(bench), batch, grading)["a_second"]
+        yield Line(what, we, {"phoenix": they}, we / they, ratio_target=target)
 
 
 def faults(bench):
@@ -98,11 +104,9 @@ def faults(bench):
     )
     they = {"deepeval": _slower(peer_clean, peer_faulty)}
     yield Line(what + "times slower", _slower(clean, faulty), they, target=("at most", 2))
-    clean, faulty = _burst(bench), _burst(bench, FAIL_RATE)
-    we, they = map(_slower, clean, faulty)
-    yield Line("The same for one burst, Phoenix with one custom call", we, {"phoenix": they}, we / they)
-    we, they = (figures["missing"] for figures in faulty)
-    yield Line("Results missing from that burst", we, {"phoenix": they}, target=("at most", 0))
+    clean, faulty = (bench.take(ours.grading, bench.size(BURST, 10), 1, rate) for rate in (0, FAIL_RATE))
+    yield Line("The same for one burst", _slower(clean, faulty))
+    yield Line("Results missing from that burst", faulty["missing"], target=("at most", 0))
 
 
 def _slower(clean, faulty):

@@ -126,6 +126,6 @@ def test_any_text_is_found_by_itself_and_its_terms_hold_no_syntax(text):
 
 
 @given(st.text("ab1é退_.-' \n\u00a0\x1c", max_size=20))
-def test_the_short_cut_for_plain_words_changes_no_term(text):
+def test_reading_a_stretch_at_a_time_changes_no_term(text):
     in_full = [term for _, _, *both in words._pieces(words.fold(text)) for term in both if term]
     assert words.terms_in(text) == list(dict.fromkeys(in_full))

@@ -11,6 +11,7 @@ from afterword.core.conversation import Message
 from afterword.server.conversations import words
 from afterword.server.conversations.models import PARTS, Chunk, Conversation, Terms, decode
 from afterword.server.conversations.words import Snippet
+from afterword.server.web.inserting import insert
 
 MAX_QUERY = 200
 # A longer conversation has several rows, so that an append rewrites a bounded amount.
@@ -22,7 +23,7 @@ _IN_PARTS = words.JOINT + "parts"
 def add(messages: Mapping[int, Sequence[Message]]) -> None:
     """Indexes conversations, given by primary key, of which the index holds nothing."""
     rows = [row for pk, said in messages.items() for row in _rows(pk * PARTS, _terms(said))]
-    Terms.objects.bulk_create(sorted(rows, key=lambda row: row.rowid))
+    insert(sorted(rows, key=lambda row: row.rowid))
 
 
 def extend(conversation_id: int, messages: Sequence[Message]) -> None:

@@ -17,6 +17,7 @@ from afterword.server.agents.versions import labels_by_time
 from afterword.server.conversations import scrubbing, search
 from afterword.server.conversations.models import Chunk, Conversation, encode, messages_of
 from afterword.server.conversations.redacting import as_stored, before_storage
+from afterword.server.web.inserting import insert
 
 # With `agent`, the `conversations` that changed, and `hold`: whether to wait until someone asks.
 conversations_stored = Signal()
@@ -64,11 +65,9 @@ def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool =
             if row.pk and (relabelled or replaced):
                 row.save()
         _drop_messages([row for row in changed if row.pk and stored[row.pk]])
-        Conversation.objects.bulk_create(row for row in changed if not row.pk)
+        insert(row for row in changed if not row.pk)
         kept = [row for row in changed if not row.incognito]
-        Chunk.objects.bulk_create(
-            Chunk(conversation=r, messages=encoded[r.external_id].decode()) for r in kept
-        )
+        insert(Chunk(conversation_id=r.pk, messages=encoded[r.external_id].decode()) for r in kept)
         search.add({row.pk: incoming[row.external_id].messages for row in kept})
         if changed:
             conversations_stored.send(None, agent=agent, conversations=changed, hold=hold)

@@ -9,8 +9,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from string import punctuation
+from functools import lru_cache
+from itertools import accumulate, chain
 
 from afterword.core.conversation import Message
 
@@ -57,15 +57,16 @@ def texts_of(messages: Sequence[Message]) -> Iterator[str]:
 
 def terms_in(text: str) -> list[str]:
     """Each once, in the order of the text."""
-    terms = []
-    # No term spans a space, and most of what stands between two is one plain word.
-    for stretch in dict.fromkeys(fold(text).split()):
-        word = stretch.strip(punctuation)
-        if word.isascii() and word.isalpha():
-            terms.append(word[:LONGEST_PIECE])
-        else:
-            terms += [term for _, _, *both in _pieces(word) for term in both if term]
-    return list(dict.fromkeys(terms))
+    stretches = dict.fromkeys(fold(text).split())  # No term spans a space.
+    terms = (_remembered(each) if len(each) <= LONGEST_PIECE else _terms_of(each) for each in stretches)
+    return list(dict.fromkeys(chain.from_iterable(terms)))
+
+
+def _terms_of(stretch: str) -> tuple[str, ...]:
+    return tuple(term for _, _, *both in _pieces(stretch) for term in both if term)
+
+
+_remembered = lru_cache(maxsize=20_000)(_terms_of)
 
 
 def terms_wanted(query: str) -> list[str]:

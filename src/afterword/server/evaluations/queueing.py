@@ -15,6 +15,7 @@ from afterword.server.evaluations.models import Batch, Run, Standing
 from afterword.server.judges import catalogue
 from afterword.server.rubrics.config import DEBOUNCE_SECONDS, EvaluationConfig, Frequency
 from afterword.server.rubrics.versions import current_version
+from afterword.server.web.inserting import insert
 from afterword.server.worker import jobs
 from afterword.server.worker.jobs import Queue, Urgency
 
@@ -34,13 +35,14 @@ def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: boo
     rows = [by_id.get(c.pk) or Standing(conversation=c, agent_id=agent_id) for c in conversations]
     _forget_results([standing for standing in known if standing.conversation.never_evaluated])
 
-    runs = []
-    for standing in (row for row in rows if row.conversation.status == "completed"):
-        standing.latest = run = _new_run(standing.conversation)
-        if code := reason_not_to_run(standing.conversation, config, hold):
+    completed = [standing for standing in rows if standing.conversation.status == "completed"]
+    runs = [_new_run(standing.conversation) for standing in completed]
+    for run in runs:
+        if code := reason_not_to_run(run.conversation, config, hold):
             run.set_result(Result(status=Status.SKIPPED, error_code=code))
-        runs.append(run)
-    Run.objects.bulk_create(runs)
+    insert(runs)
+    for standing, run in zip(completed, runs, strict=True):
+        standing.latest = run
     standings.update(rows)
 
     queued = [run for run in runs if run.status == Status.QUEUED]

@@ -19,6 +19,7 @@ from afterword.server.evaluations.models import Run, Standing
 from afterword.server.events.models import Event, EventName
 from afterword.server.rubrics.suggestions import note_suggestions
 from afterword.server.usage import credits
+from afterword.server.web.inserting import insert
 from afterword.server.worker import jobs
 from afterword.server.worker.jobs import Ticket
 
@@ -100,9 +101,7 @@ def conclude(endings: Sequence[Ending], rows: Sequence[Standing]) -> None:
     pairs.sort(key=lambda pair: (pair[0].agent_id, pair[1].run.pk))
     jobs.finish_held([ending.ticket for ending in endings])
     credits.charge((standing.agent_id, usage) for standing, ending in pairs for usage in ending.usages)
-    Run.objects.bulk_create(
-        map(_ended, endings), update_conflicts=True, unique_fields=["id"], update_fields=_RESULT_COLUMNS
-    )
+    insert(map(_ended, endings), or_update=_RESULT_COLUMNS)
     current = {}
     for standing, ending in pairs:
         if _point(standing, ending.run):

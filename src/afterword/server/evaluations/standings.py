@@ -13,6 +13,7 @@ from afterword.server.evaluations.counts import Changes
 from afterword.server.evaluations.data_points import indexed, key_of
 from afterword.server.evaluations.models import UNFINISHED, Datum, Facet, Standing, State
 from afterword.server.evaluations.tally import Kind, Mark, pair
+from afterword.server.web.inserting import insert
 
 _STATES = {
     Status.QUEUED: State.WAITING,
@@ -49,17 +50,13 @@ def update(standings: Sequence[Standing]) -> None:
             removed.update(counts.contribution(standing))
         _derive(standing)
         added.update(counts.contribution(standing))
-    Standing.objects.bulk_create(
-        standings, update_conflicts=True, unique_fields=["conversation"], update_fields=_COLUMNS
-    )
+    insert(standings, or_update=_COLUMNS)
     if had_facets:
         Facet.objects.filter(conversation__in=had_facets).delete()
     if had_data:
         Datum.objects.filter(conversation__in=had_data).delete()
-    Facet.objects.bulk_create(
-        Facet(kind=kind, key=key, **_about(s)) for s in standings for kind, key in _facets(s)
-    )
-    Datum.objects.bulk_create(datum for standing in standings for datum in _data(standing))
+    insert(Facet(kind=kind, key=key, **_about(s)) for s in standings for kind, key in _facets(s))
+    insert(datum for standing in standings for datum in _data(standing))
     counts.apply(added, removed)
 
 

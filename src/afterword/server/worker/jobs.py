@@ -17,6 +17,7 @@ from django.db import transaction
 from django.db.models import Exists, F, QuerySet
 from django.utils import timezone
 
+from afterword.server.web.inserting import insert
 from afterword.server.worker.models import Job
 
 
@@ -89,7 +90,7 @@ def schedule(
     about = {"kind": kind, "queue": queue, "priority": urgency, "party": party}
     due_at = timezone.now() + timedelta(seconds=delay)
     turns = count(_next_turn(queue, urgency, party)) if party else repeat(0)
-    Job.objects.bulk_create(Job(**about, target=t, turn=next(turns), due_at=due_at) for t in targets)
+    insert(Job(**about, target=t, turn=next(turns), due_at=due_at) for t in targets)
     _stir([queue])
 
 

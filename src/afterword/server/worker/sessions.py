@@ -1,6 +1,6 @@
 """A process that froze, or whose machine was cut off, keeps its locks on PostgreSQL until they are taken.
 
-A timeout would not do: `idle_in_transaction_session_timeout` misses a client that stops inside a pipeline.
+A timeout would not do: `idle_in_transaction_session_timeout` misses a client that stops in mid-statement.
 """
 
 import uuid
