@@ -47,7 +47,8 @@ def write_rows(start: str, rows: Sequence[Sequence[Any]], end: str) -> list[tupl
     """With many rows to a statement: for each one, `executemany` would queue again for Python's lock."""
     if not rows:
         return []
-    places, at_once, returned = f"({', '.join(['%s'] * len(rows[0]))})", _MAX_VALUES // len(rows[0]), []
+    places, at_once = f"({', '.join(['%s'] * len(rows[0]))})", _MAX_VALUES // len(rows[0])
+    returned: list[tuple[Any, ...]] = []
     with connections["default"].cursor() as cursor:
         for first in range(0, len(rows), at_once):
             part = rows[first : first + at_once]
