@@ -1,6 +1,8 @@
 """The data folder's files."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -35,10 +37,21 @@ def secret(settings: Settings) -> str | None:
 
 def keep_secret(settings: Settings, key: str) -> None:
     if secret(settings) != key:
-        draft = settings.home / "secret.key.new"
+        with changing_secret(settings, key):
+            pass
+
+
+@contextmanager
+def changing_secret(settings: Settings, key: str) -> Iterator[None]:
+    """Writes the file before the block, when a full disk can still stop it, and renames it afterwards."""
+    draft = settings.home / "secret.key.new"
+    try:
         draft.touch(mode=0o600)
         draft.write_text(key)
+        yield
         put_in_place(draft, secret_file(settings))
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def put_in_place(draft: Path, path: Path) -> None:

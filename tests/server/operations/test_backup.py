@@ -1,7 +1,10 @@
 import json
+import shutil
 import sqlite3
 import threading
 from contextlib import closing, suppress
+from datetime import timedelta
+from pathlib import Path
 from zipfile import ZipFile
 
 import psycopg
@@ -9,6 +12,7 @@ import pytest
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 
 from afterword.judge.spec import JudgeSpec
 from afterword.server.audit.models import Entry
@@ -124,13 +128,57 @@ def test_whatever_stops_a_restore_nothing_is_lost(backup, shop, afterword, monke
     assert "backup is from a newer release" in refusal("--yes")
 
 
-def test_another_databases_backup_waits_until_the_workers_stop(backup, machine, afterword):
+def test_another_databases_backup_waits_until_the_workers_stop(backup, machine, afterword, monkeypatch):
     machine("second")
     assert afterword("key", "create", "theirs").exit_code == 0
     upkeep.beat("a worker")
+    ahead = timezone.now() + timedelta(minutes=1)
+    monkeypatch.setattr(timezone, "now", lambda: ahead)  # This machine's clock must not decide.
     refused = afterword("restore", backup, "--yes")
     assert (refused.exit_code, Conversation.objects.count()) == (2, 0)
     assert "Stop every server" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [(archive.SECRET, b"\xff"), (archive.SECRET, b"x" * 200_000), (archive.DATABASE, b"no database" * 99)],
+    ids=["secret-not-text", "secret-too-long", "no-database"],
+)
+def test_a_sound_zip_with_a_wrong_part_is_refused_by_name(backup, afterword, name, content):
+    with ZipFile(backup) as original:
+        parts = {part: original.read(part) for part in original.namelist()} | {name: content}
+    with ZipFile(backup, "w") as changed:
+        for part, data in parts.items():
+            changed.writestr(part, data)
+    refused = afterword("restore", backup, "--yes")
+    assert (refused.exit_code, backup.name in refused.stderr, secret.fits()) == (2, True, True)
+
+
+def test_a_backup_that_would_fill_the_disk_is_not_unpacked(backup, afterword, monkeypatch):
+    usage = shutil.disk_usage(backup)._replace(free=1_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    refused = afterword("restore", backup, "--yes")
+    assert (refused.exit_code, "unpacks to" in refused.stderr) == (2, True)
+
+
+def test_if_the_secret_cannot_be_written_the_data_stays(backup, machine, afterword, monkeypatch):
+    def fill_the_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    home = machine("second")
+    assert afterword("key", "create", "theirs").exit_code == 0
+    before = contents(without=())
+    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    assert "Nothing was restored" in afterword("restore", backup, "--yes").stderr
+    assert contents(without=()) == before
+    assert [path.read_text() for path in home.glob("secret*")] == ["the secret of second"]
+
+
+def test_a_restore_does_not_migrate_under_an_older_releases_servers(backup, afterword):
+    MigrationExecutor(connection).migrate([("exports", None)])
+    upkeep.beat("a worker")
+    assert "older release are running" in afterword("restore", backup, "--yes").stderr
+    assert schema.pending()
 
 
 def test_an_older_database_is_backed_up_as_it_is_and_migrated_on_the_way_back(backup, machine, afterword):

@@ -3,18 +3,23 @@
 The snapshot is an ordinary database of its release, so a later one reads it by migrating it.
 """
 
+import errno
 import shutil
 import zlib
 from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from afterword.core.errors import InputError
 
 FORMAT = 1
 MANIFEST, DATABASE, SECRET = "afterword-backup.json", "afterword.sqlite3", "secret.key"
+
+_SMALL = 100_000  # Bytes that the manifest and the secret stay under.
+# `ValueError` covers invalid JSON and text, and `RuntimeError` a password or an unknown compression.
+_UNREADABLE = (BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error)
 
 
 class _Format(BaseModel):
@@ -43,13 +48,14 @@ def read(path: Path, snapshot: Path) -> tuple[Manifest, str | None]:
     """Unpacks to `snapshot`, and returns the manifest and the secret. ZIP's checksums cover every byte."""
     try:
         with ZipFile(path) as archive:
-            if _Format.model_validate_json(text := archive.read(MANIFEST)).format > FORMAT:
+            if _Format.model_validate_json(text := _small(archive, MANIFEST)).format > FORMAT:
                 raise InputError.at("", "This backup is from a newer release. Install that to restore it.")
+            _require_room(archive.getinfo(DATABASE).file_size, snapshot.parent)
             with archive.open(DATABASE) as packed, snapshot.open("wb") as file:
                 shutil.copyfileobj(packed, file, 2**20)
-            secret = archive.read(SECRET).decode() if SECRET in archive.namelist() else None
+            secret = _small(archive, SECRET) if SECRET in archive.namelist() else None
             return Manifest.model_validate_json(text), secret
-    except (BadZipFile, KeyError, EOFError, NotImplementedError, RuntimeError, ValidationError, zlib.error):
+    except _UNREADABLE:
         raise InputError.at("", "This is cut off, damaged or not a backup of Afterword.") from None
 
 
@@ -59,3 +65,17 @@ def is_backup(path: Path) -> bool:
             return MANIFEST in archive.namelist()
     except BadZipFile:
         return False
+
+
+def _small(archive: ZipFile, name: str) -> str:
+    if archive.getinfo(name).file_size > _SMALL:
+        raise BadZipFile(name)
+    with archive.open(name) as packed:
+        return packed.read(_SMALL).decode()
+
+
+def _require_room(size: int, folder: Path) -> None:
+    """Finding out by filling the disk would stop a server that runs on it."""
+    if size > (free := shutil.disk_usage(folder).free):
+        message = f"the backup unpacks to {size / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB free"
+        raise OSError(errno.ENOSPC, message)

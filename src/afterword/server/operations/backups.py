@@ -66,7 +66,7 @@ def opened(path: Path) -> Iterator[Backup]:
             if key and not environment().secret_key:
                 django_config.SECRET_KEY = key
             with databases.as_default(database):
-                _check_integrity()
+                _refuse_if_damaged()
                 schema.upgrade()
                 conversations = Conversation.objects.count()
         except InputError as error:
@@ -80,6 +80,14 @@ def _drop_what_must_not_be_kept() -> None:
         emptying.tell_search_indexes("optimize", connection)
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
+
+
+def _refuse_if_damaged() -> None:
+    """The fault is then the file's, and not that of the installation's database."""
+    try:
+        _check_integrity()
+    except DatabaseError as error:
+        raise InputError.at("", f"The database in this backup cannot be read: {error}.") from None
 
 
 def _check_integrity() -> None:

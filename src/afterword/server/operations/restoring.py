@@ -1,6 +1,7 @@
 """Replacing the installation's rows with a snapshot's, in one transaction, while workers go on."""
 
 import uuid
+from contextlib import nullcontext
 
 from django.apps import apps
 from django.conf import settings as django_config
@@ -21,7 +22,8 @@ from afterword.server.worker.models import Job, Worker
 
 def restore(backup: Backup) -> None:
     with databases.as_default(backup.database):
-        theirs = _origin()
+        theirs, is_their_secret = _origin(), secret.fits()
+    key = str(django_config.SECRET_KEY)
     with folder.lock(environment()), schema.locked():
         ours = _origin()
         if theirs != ours and workers.alive():
@@ -30,11 +32,13 @@ def restore(backup: Backup) -> None:
                 "This backup was made from another database, or under another secret, and running "
                 "servers would confuse the two. Stop every server and worker, and try again.",
             )
+        if schema.pending() and workers.alive():
+            raise InputError.at("", "Servers of an older release are running. Stop them all, and try again.")
         schema.upgrade()
         identity = ours[0] if ours and theirs == ours else None
-        load(backup.database, "Restored a backup", identity)
-        if secret.fits():
-            folder.keep_secret(environment(), str(django_config.SECRET_KEY))
+        is_new_secret = is_their_secret and folder.secret(environment()) != key
+        with folder.changing_secret(environment(), key) if is_new_secret else nullcontext():
+            load(backup.database, "Restored a backup", identity)
 
 
 def load(snapshot: databases.Config, action: str, identity: uuid.UUID | None = None) -> dict[str, int]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import connection
 from django.db.models import Min
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from afterword.server.worker.jobs import Queue, Urgency
@@ -22,7 +23,7 @@ class Backlog:
 def alive() -> int:
     if Worker._meta.db_table not in connection.introspection.table_names():
         return 0
-    return Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER).count()
+    return Worker.objects.filter(seen_at__gt=Now() - SILENT_AFTER).count()  # Heartbeats go by that clock.
 
 
 def backlogs() -> list[Backlog]:
