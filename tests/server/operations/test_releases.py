@@ -92,6 +92,9 @@ def test_it_moves_to_postgresql(data_folder, postgresql, afterword, assert_whole
     def lose_the_connection(*_, **__):
         raise OperationalError("the connection is lost")
 
+    def fill_the_disk(*_):
+        raise OSError(28, "No space left on device")
+
     bootstrap.open_installation(environment())
     before = rows.contents()
     connection.close()
@@ -99,6 +102,9 @@ def test_it_moves_to_postgresql(data_folder, postgresql, afterword, assert_whole
     with monkeypatch.context() as patch:
         patch.setattr("afterword.server.operations.restoring.record", lose_the_connection)
         assert move().exit_code == 3
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_text", fill_the_disk)
+        assert "Nothing was moved" in move().stderr
 
     assert (moved := move()).exit_code == 0, moved.stderr
     assert (data_folder / archive.DATABASE).read_bytes() == source

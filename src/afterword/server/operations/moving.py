@@ -30,12 +30,14 @@ def move(url: str) -> dict[str, int]:
         source.execute("VACUUM INTO ?", [str(work / archive.DATABASE)])
         with databases.as_default(snapshot := databases.scratch(work / archive.DATABASE)):
             schema.upgrade()
+        # Written first, so that a full disk stops the move before it has happened.
+        (note := work / "note").write_text("Delete this file to use the SQLite database again.\n")
         with transaction.atomic():
             schema.upgrade()
             connection.check_constraints()  # A table with checks outstanding cannot be emptied.
             counts = restoring.load(snapshot, "Moved to PostgreSQL")
         # Or a server started as before would take writes that PostgreSQL never sees.
-        folder.moved_note(settings).write_text("Delete this file to use the SQLite database again.\n")
+        folder.put_in_place(note, folder.moved_note(settings))
     return counts
 
 
