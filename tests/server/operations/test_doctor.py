@@ -104,3 +104,11 @@ def test_a_sound_table_that_sqlite_misreads_is_no_damage_and_a_torn_page_is(mach
     file = home / "afterword.sqlite3"
     file.write_bytes(file.read_bytes()[: 4096 + 8] + b"\xff" * (4096 - 8))
     assert "age 2" in integrity.damage()
+
+
+@pytest.mark.parametrize("on_sqlite", [True])
+def test_a_sqlite_file_that_takes_no_writes_is_a_problem(doctor, monkeypatch):
+    # Permissions would not bind root.
+    monkeypatch.setattr("os.access", lambda path, _: not str(path).endswith(".sqlite3"))
+    status, ills = doctor()
+    assert (status, "cannot be written to" in ills["database"]) == (3, True)

@@ -77,9 +77,9 @@ def secret_key() -> Iterator[Finding]:
 def _sqlite() -> Finding:
     if damage := integrity.damage():
         return problem(f"The SQLite file is damaged: {damage}", database_remedy())
-    return ok(
-        f"The SQLite file is sound, and takes {folder.database(environment()).stat().st_size / 1e6:,.0f} MB."
-    )
+    if not os.access(path := folder.database(environment()), os.W_OK):
+        return problem(f"{path} cannot be written to.", "Give it to the user that the server runs as.")
+    return ok(f"The SQLite file is sound, and takes {path.stat().st_size / 1e6:,.0f} MB.")
 
 
 def _postgresql() -> Finding:
