@@ -127,7 +127,7 @@ def postgresql_database(url: str) -> dict[str, Any]:
     if not url.startswith(("postgresql://", "postgres://")):
         raise InputError.at("AFTERWORD_DATABASE_URL", "should start with postgresql://")
     if not find_spec("psycopg"):
-        raise InputError.at("AFTERWORD_DATABASE_URL", "needs a driver. Install afterword[postgres].")
+        raise InputError.at("AFTERWORD_DATABASE_URL", "needs Afterword installed with its `postgres` extra.")
     try:
         database = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
     except ValueError:

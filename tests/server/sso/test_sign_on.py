@@ -226,8 +226,8 @@ def test_an_issuer_without_tls_is_refused_before_it_is_asked(company, monkeypatc
 
 def test_without_the_extra_the_pages_say_what_to_install(company, monkeypatch):
     monkeypatch.setattr(oidc, "find_spec", lambda _: None)
-    assert "afterword[sso]" in company.admin.get(PAGE).text
-    assert "afterword[sso]" in Client().get("/sign-on/start").text
+    assert "“sso” extra" in company.admin.get(PAGE).text
+    assert "“sso” extra" in Client().get("/sign-on/start").text
 
 
 def test_switching_it_off_closes_its_routes(company):

@@ -116,7 +116,7 @@ def _open_model(spec: JudgeSpec) -> Model:
             return OpenAIChatModel(spec.model, provider=server, profile={"supports_json_schema_output": True})
         return infer_model(spec.name, lambda _: _provider(spec))
     except ImportError as error:
-        advice = "Install afterword[google]." if spec.provider.startswith("google") else error
+        advice = "Install Afterword with its `google` extra." if spec.provider.startswith("google") else error
         raise JudgeSetupError(f"The judge {spec.name} needs another package. {advice}") from None
     except (exceptions.UserError, ValueError, TypeError) as error:
         advice = str(error).split(" or pass it via")[0]

@@ -25,7 +25,7 @@ class CesTarget(Target):
         try:
             import google.cloud.ces_v1  # noqa: F401
         except ImportError:
-            raise InputError.at("ces", "needs Google's client: pip install 'afterword[ces]'") from None
+            raise InputError.at("ces", "needs Afterword installed with its `ces` extra.") from None
         self._configure(settings)
         self._settings = settings
         address = CES_APP.fullmatch(settings.url)

@@ -16,7 +16,7 @@ from afterword.server.web.environment import public_url
 from afterword.server.web.secrets import UnreadableSecretError, decrypt
 
 DISCOVERY = "/.well-known/openid-configuration"
-NOT_INSTALLED = "Single sign-on needs an extra package. Whoever runs the server can install afterword[sso]."
+NOT_INSTALLED = "Single sign-on needs a package. Whoever runs the server can add Afterword’s “sso” extra."
 TIMEOUT_SECONDS = 10
 
 
