@@ -10,7 +10,7 @@ from tests.support.server import Server
 from tests.support.slack import OWNER, TOKEN, FakeSlack
 
 PASSWORD = "plum-kettle-harbour"
-PROMISE = "It will surely arrive tomorrow FAIL:c4"
+PROMISE = "It will surely arrive tomorrow FAIL:c5"
 
 
 def press(page, name):
@@ -54,7 +54,7 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, open_page, ass
         page.keyboard.type("No promised dates")
         page.get_by_label("The rule").last.fill("The agent never promises a delivery date.")
         page.get_by_label("Priority").last.select_option(label="Critical")
-        expect(page.get_by_text("4 of 30")).to_be_visible()
+        expect(page.get_by_text("5 of 30")).to_be_visible()
         press(page, "Save")
         expect(page.get_by_text("Saved as version")).to_be_visible()
 

@@ -51,15 +51,17 @@ def test_gumloops_own_client_drives_every_route_it_shares(server):
         agents.get_evaluation_config("nope")
 
 
-def test_sixty_four_calls_are_in_flight_and_no_more(server, judge):
+def test_sixty_four_calls_are_in_flight_and_no_more_and_a_flood_leaves_four_to_live_ones(server, judge):
     released = threading.Event()
     judge.script = lambda request: released.wait(60) and follow_directions(request)
     server.add_agent("busy")
     server.send("busy", *(chat(str(n)) for n in range(70)))
-    wait_for(lambda: len(judge.requests) >= 64, 60)
-    waiting = server.evaluations("busy", status="queued")
+    wait_for(lambda: len(judge.requests) >= 60, 60)
+    server.send("busy", *(chat(f"live-{n}", "Live") for n in range(6)))
+    wait_for(lambda: len(judge.requests) >= 64 and not server.evaluations("busy", status="queued"), 60)
+    asked = ["Live" in request.body.decode() for request in judge.requests]
     released.set()
-    assert (len(waiting), len(server.graded("busy", 70))) == (6, 70)
+    assert (asked, len(server.graded("busy", 76))) == ([False] * 60 + [True] * 4, 76)
 
 
 def test_concurrent_appends_lose_no_message(server):
