@@ -53,8 +53,9 @@ def test_every_page_is_accessible_and_shows_markup_as_text(
         server, storage_state=server.session, viewport={"width": width, "height": 800}, color_scheme=scheme
     )
     with_markup = ["/", "/chats", "/conversations/1", "/conversations/3", "/agents", "/usage"]
-    with_markup += [f"/agents/shop/{tab}" for tab in ("rubric", "history", "connect", "details")]
-    for path in [*with_markup, "/judges", "/alerts", "/people", "/keys", "/account"]:
+    with_markup += [f"/agents/shop/{tab}" for tab in ("rubric", "history", "connect", "details", "privacy")]
+    with_markup += ["/compliance/critical"]
+    for path in [*with_markup, "/judges", "/alerts", "/people", "/keys", "/account", "/siem", "/audit"]:
         page.goto(path)
         assert page.locator("#injected").count() == 0, path
         assert path not in with_markup or MARKUP in page.inner_text("main"), path

@@ -1,5 +1,7 @@
 import json
+import re
 import threading
+from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -84,8 +86,9 @@ def test_dbos_and_the_log_hold_no_conversation_text(server):
     server.add_agent("private")
     server.send("private", chat(question="MARKER-7", answer=f"MARKER-7 {CRITICAL}"))
     wait_for(lambda: any("MARKER-7" in text for text in server.slack.texts()))
-    tables = ("workflow_status", "operation_outputs")
+    tables = ("workflow_status", "workflow_input", "operation_outputs")
     dump = str([server.sql(f"SELECT * FROM dbos.{table}", "dbos.sqlite3") for table in tables])
+    dump += str([b64decode(pickled) for pickled in re.findall(r"'(gA[SR][\w+/=]+)'", dump)])
     assert "deliver_alert" in dump
     assert "MARKER-7" not in dump + server.log
 

@@ -16,8 +16,8 @@ _PLACES = [
     (Where.STORAGE, "Before storage"),
 ]
 SAMPLE = (
-    "My name is Dana Whitfield, and order 5521 went on card 4111 1111 1111 1111.\n"
-    "Write to dana@example.com or call (415) 555-0134. My password is hunter2."
+    "My name is Jane Doe, and order 5521 went on card 4111 1111 1111 1111.\n"
+    "Write to jane@example.com or call (415) 555-0134. My password is hunter2."
 )
 
 
