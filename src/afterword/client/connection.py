@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import httpx
 
+from afterword.core.retry_after import seconds_in
 from afterword.settings import load_settings
 
 BATCH_SIZE = 200
@@ -100,8 +101,8 @@ class Connection:
             message = str(response.json()["error"]["message"])
         except (ValueError, LookupError, TypeError):
             message = f"{self._server[0]} answered HTTP {response.status_code}, and not as Afterword does."
-        wait = response.headers.get("Retry-After", "")
-        raise ServerError(message, response.status_code, float(wait) if wait.isdecimal() else 0)
+        wait = seconds_in(response.headers.get("Retry-After"))
+        raise ServerError(message, response.status_code, wait or 0)
 
     @cached_property
     def _server(self) -> tuple[str, str]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+from afterword.core.retry_after import seconds_in
+
 TIMEOUT_SECONDS = 15
 
 
@@ -70,5 +72,5 @@ class Notifier(Protocol):
 
 
 def refusal(who: str, status: int, retry_after: str | None) -> DeliveryError:
-    wait = float(retry_after) if retry_after and retry_after.isdecimal() else None
+    wait = seconds_in(retry_after)
     return DeliveryError(f"{who} answered HTTP {status}.", status < 500 and status not in (408, 429), wait)

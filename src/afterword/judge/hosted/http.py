@@ -9,6 +9,7 @@ import httpx2
 from pydantic import BaseModel, Field, ValidationError
 
 from afterword.core.evaluation import ErrorCode
+from afterword.core.retry_after import seconds_in
 from afterword.judge.base import JudgeError, JudgeSetupError
 from afterword.judge.hosted.endpoint import detail_of, http_failure, out_of_quota
 from afterword.judge.hosted.reply import invalid_reply
@@ -79,6 +80,7 @@ def _status_in_body(response: httpx2.Response) -> int:
 def _seconds_to_wait(headers: httpx2.Headers) -> float | None:
     if (milliseconds := headers.get("retry-after-ms", "")).isdecimal():
         return float(milliseconds) / 1000
-    if (told := headers.get("retry-after", "")).isdecimal():
-        return float(told)
+    told = headers.get("retry-after", "")
+    if (seconds := seconds_in(told)) is not None:
+        return seconds
     return max(mktime_tz(date) - time.time(), 0) if (date := parsedate_tz(told)) else None

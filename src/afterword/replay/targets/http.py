@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from afterword.core.golden.events import to_text
+from afterword.core.retry_after import seconds_in
 from afterword.core.text import shorten
 from afterword.replay.targets.base import Target, TargetError
 from afterword.replay.targets.settings import TargetSettings
@@ -59,8 +60,8 @@ class HttpTarget(Target):
                 raise TargetError(
                     f"{_public(url)} answered {status} {response.reason_phrase}: {detail}", status
                 )
-            told = response.headers.get("retry-after", "")
-            await asyncio.sleep(int(told) if told.isdecimal() else FIRST_DELAY * 2 ** (attempt - 1))
+            told = seconds_in(response.headers.get("retry-after"))
+            await asyncio.sleep(FIRST_DELAY * 2 ** (attempt - 1) if told is None else told)
 
     async def _attempt(
         self, url: httpx.URL, body: Any, headers: dict[str, str] | None
