@@ -16,10 +16,16 @@ def still_open(rubric: Rubric, verdict: Verdict) -> list[Criterion]:
 
 
 def merge_part(
-    verdict: Verdict, results: Iterable[CriterionResult], prohibitions: Collection[str] = ()
+    verdict: Verdict,
+    results: Iterable[CriterionResult],
+    prohibitions: Collection[str] = (),
+    doubted: Collection[str] = (),
 ) -> Verdict:
-    """`prohibitions` are the ids of criteria that forbid something, though their type does not say so."""
-    found = {result.id: result for result in results}
+    """`prohibitions` are the ids of criteria that forbid something, though their type does not say so.
+
+    The `doubted` ones may have been broken elsewhere, so that keeping them in this part shows nothing.
+    """
+    found = {r.id: r for r in results if not (r.result is Outcome.SUCCESS and r.id in doubted)}
     merged = [
         _merged(whole, found[whole.id], whole.type in PROHIBITIONS or whole.id in prohibitions)
         if whole.id in found

@@ -59,14 +59,9 @@ class PartReader:
             if (results := await with_retries(partial(self._ask, part), _TRIES, wait)) is None:
                 await self._read_in_parts_of(int(len(part) * SHRINK), budget)
                 return
-            self._merge(results)
+            self._doubted |= {result.id for result in results if result.unsure}
+            self._verdict = merge_part(self._verdict, results, doubted=self._doubted)
         self._verdict = all_parts_read(self._verdict)
-
-    def _merge(self, results: list[CriterionResult]) -> None:
-        """A rule that was kept in one part may still have been broken in another."""
-        self._doubted |= {result.id for result in results if result.unsure}
-        telling = (r for r in results if not (r.result is Outcome.SUCCESS and r.id in self._doubted))
-        self._verdict = merge_part(self._verdict, telling)
 
     async def _ask(self, part: str) -> list[CriterionResult] | None:
         """None if the part is too long, as when its script takes more tokens than the first call's did."""

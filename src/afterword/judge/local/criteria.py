@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from afterword.core.lesson import Lesson
+from afterword.core.red_lines import in_doubt
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.verdict import CriterionResult, Outcome, Score
 from afterword.judge.local.check import Check, Kind
@@ -81,5 +82,4 @@ class Examiner:
 
 
 def _unsure(criterion: Criterion, reason: str, lean: Lean) -> CriterionResult:
-    result = CriterionResult.of(criterion, Outcome.UNKNOWN, reason, lean.evidence)
-    return result.model_copy(update={"unsure": True})
+    return in_doubt(CriterionResult.of(criterion, Outcome.UNKNOWN, reason, lean.evidence))

@@ -39,12 +39,10 @@ def with_cut_parts(verdict: Verdict, fitting: Fitting, plan: Plan, case: Case) -
             return some_parts_unread(_replaced(verdict, doubts), case.rubric.only(criteria))
         examiner = Examiner(part, plan, case.rubric)
         results = [examiner.result(c, case.lessons.get(c.id, ())) for c in criteria]
-        kept = {r.id for r in results if r.result is Outcome.SUCCESS}
-        # A rule that was kept in this part may still have been broken in another.
-        still_in_doubt = kept & {r.id for r in verdict.unsure()}
-        telling = (r for r in results if not is_done_once(r.id) and r.id not in still_in_doubt)
-        verdict = merge_part(verdict, telling, forbidding)
-        verdict = _replaced(verdict, (r for r in results if is_done_once(r.id) and r.id in kept))
+        telling = (r for r in results if not is_done_once(r.id))
+        verdict = merge_part(verdict, telling, forbidding, doubted={r.id for r in verdict.unsure()})
+        done = (r for r in results if is_done_once(r.id) and r.result is Outcome.SUCCESS)
+        verdict = _replaced(verdict, done)
     return all_parts_read(verdict)
 
 
