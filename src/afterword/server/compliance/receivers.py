@@ -7,7 +7,7 @@ from afterword.server.compliance.models import Change, Excerpt, Handling
 from afterword.server.compliance.reports import forgetting
 from afterword.server.compliance.states import reopen_for_new_causes
 from afterword.server.conversations.models import Conversation
-from afterword.server.conversations.services import conversations_erased, conversations_stored
+from afterword.server.conversations.services import conversations_erased, conversations_stored, withdrawn_ids
 from afterword.server.evaluations.models import Standing
 from afterword.server.evaluations.running import Finished, evaluations_finished
 from afterword.server.reviews.labelling import evaluation_corrected
@@ -25,9 +25,9 @@ def reopen_after_label(standing: Standing, **_: Any) -> None:
 
 
 @receiver(conversations_stored)
-def forget_what_is_never_evaluated(conversations: list[Conversation], **_: Any) -> None:
+def forget_notes_and_excerpts_of_withdrawn(conversations: list[Conversation], **_: Any) -> None:
     """Notes and reports quote a conversation, which may just have turned incognito."""
-    if ids := [c.pk for c in conversations if c.never_evaluated and c.revision > 1]:
+    if ids := withdrawn_ids(conversations):
         for model in (Handling, Change, Excerpt):
             model.objects.filter(conversation__in=ids).delete()
 

@@ -34,6 +34,11 @@ def find_conversation(agent: Agent, external_id: str, locked: bool = False) -> C
     return row
 
 
+def withdrawn_ids(stored: Sequence[Conversation]) -> list[int]:
+    """Those that may just have turned incognito, system or empty, so that nothing may quote them any more."""
+    return [row.pk for row in stored if row.never_evaluated and row.revision > 1]
+
+
 def store(agent: Agent, conversations: Sequence[core.Conversation], hold: bool = False) -> list[Conversation]:
     """A known id has its messages replaced, and identical content is not evaluated again."""
     incoming: dict[str, core.Conversation] = {}
