@@ -51,7 +51,8 @@ def start(batch: Batch) -> list[Run]:
 
 @transaction.atomic
 def advance(ticket: Ticket) -> None:
-    batch = Batch.objects.select_for_update().defer("selection").get(pk=ticket.target)
+    # A stronger lock would stop others from writing its runs, while they hold standings that this waits for.
+    batch = Batch.objects.select_for_update(no_key=True).defer("selection").get(pk=ticket.target)
     if not jobs.holds(ticket):
         return
     unfinished = batch.runs.filter(status__in=UNFINISHED).count()

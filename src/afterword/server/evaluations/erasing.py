@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from afterword.core.rubric import Tag
 from afterword.server.evaluations import counts
 from afterword.server.evaluations.models import Run, Standing
-from afterword.server.rubrics.suggestions import withdraw_suggestions
 
 
 def subtract_from_counts(conversation_ids: Sequence[int]) -> None:
@@ -15,7 +14,8 @@ def subtract_from_counts(conversation_ids: Sequence[int]) -> None:
     counts.apply(added=counts.Changes(), removed=removed)
 
 
-def forget_suggestions(agent_id: str, conversation_ids: Sequence[int]) -> None:
+def suggestions_of(conversation_ids: Sequence[int]) -> list[Tag]:
+    """Withdraw them only after the counts have changed: that is the order in which a run's end locks both."""
     runs = Run.objects.filter(conversation__in=conversation_ids, details__has_key="suggested_tags")
     suggested = runs.values_list("details__suggested_tags", flat=True)
-    withdraw_suggestions(agent_id, [Tag.model_construct(**tag) for tags in suggested for tag in tags])
+    return [Tag.model_construct(**tag) for tags in suggested for tag in tags]

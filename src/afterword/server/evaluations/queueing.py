@@ -8,12 +8,14 @@ from django.db.models import Max
 from django.utils import timezone
 
 from afterword.core.evaluation import ErrorCode, Result, Status
+from afterword.core.rubric import Tag
 from afterword.server.conversations.models import Conversation
 from afterword.server.evaluations import standings
-from afterword.server.evaluations.erasing import forget_suggestions
+from afterword.server.evaluations.erasing import suggestions_of
 from afterword.server.evaluations.models import Batch, Run, Standing
 from afterword.server.judges import catalogue
 from afterword.server.rubrics.config import DEBOUNCE_SECONDS, EvaluationConfig, Frequency
+from afterword.server.rubrics.suggestions import withdraw_suggestions
 from afterword.server.rubrics.versions import current_version
 from afterword.server.web.inserting import insert
 from afterword.server.worker import jobs
@@ -33,7 +35,7 @@ def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: boo
     withdraw_queued(known)
     by_id = {standing.pk: standing for standing in known}
     rows = [by_id.get(c.pk) or Standing(conversation=c, agent_id=agent_id) for c in conversations]
-    _forget_results([standing for standing in known if standing.conversation.never_evaluated])
+    suggested = _forget_results([standing for standing in known if standing.conversation.never_evaluated])
 
     completed = [standing for standing in rows if standing.conversation.status == "completed"]
     runs = [_new_run(standing.conversation) for standing in completed]
@@ -44,6 +46,7 @@ def queue_stored(agent_id: str, conversations: Sequence[Conversation], hold: boo
     for standing, run in zip(completed, runs, strict=True):
         standing.latest = run
     standings.update(rows)
+    withdraw_suggestions(agent_id, suggested)
 
     queued = [run for run in runs if run.status == Status.QUEUED]
     delay = DEBOUNCE_SECONDS if config.frequency is Frequency.DEBOUNCED else 0
@@ -109,15 +112,19 @@ def withdraw_queued(rows: Sequence[Standing]) -> None:
         standing.latest = previous.get(standing.pk)
 
 
-def _forget_results(rows: Sequence[Standing]) -> None:
-    """A conversation that turns incognito, system or empty leaves the counts, and no run quotes it."""
+def _forget_results(rows: Sequence[Standing]) -> list[Tag]:
+    """A conversation that turns incognito, system or empty leaves the counts, and no run quotes it.
+
+    Returns the tags that its runs had suggested.
+    """
     if not rows:
-        return
-    forget_suggestions(rows[0].agent_id, [standing.pk for standing in rows])
+        return []
+    suggested = suggestions_of([standing.pk for standing in rows])
     Run.objects.filter(conversation__in=[standing.pk for standing in rows]).delete()
     for standing in rows:
         standing.latest, standing.current, standing.added_tags = None, None, []
         standing.corrected = None
+    return suggested
 
 
 def _new_run(conversation: Conversation, batch: Batch | None = None, requested: bool = False) -> Run:

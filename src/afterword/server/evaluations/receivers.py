@@ -16,6 +16,7 @@ from afterword.server.conversations.services import (
 from afterword.server.evaluations import erasing, rebuilding, standings
 from afterword.server.evaluations.batches import resume_skipped
 from afterword.server.evaluations.queueing import queue_stored
+from afterword.server.rubrics.suggestions import withdraw_suggestions
 from afterword.server.usage.credits import limit_changed
 
 
@@ -33,7 +34,7 @@ def count_under_the_new_version(conversations: list[Conversation], **_: Any) -> 
 def take_back_their_results(agent: Agent, conversations: list[Conversation], **_: Any) -> None:
     ids = [conversation.pk for conversation in conversations]
     erasing.subtract_from_counts(ids)
-    erasing.forget_suggestions(agent.id, ids)
+    withdraw_suggestions(agent.id, erasing.suggestions_of(ids))
 
 
 @receiver(limit_changed)
