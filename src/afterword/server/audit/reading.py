@@ -7,8 +7,6 @@ from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 from ninja import Schema
 from pydantic import AwareDatetime, Field
 
@@ -17,6 +15,7 @@ from afterword.formats.json_lines import json_line
 from afterword.formats.table.csv_stream import csv_stream
 from afterword.server.audit.log import keyed_digest
 from afterword.server.audit.models import ActorKind, Entry, Kind
+from afterword.server.web.attachments import dated_file
 
 BATCH = 1_000
 
@@ -86,15 +85,10 @@ def exported(entry: Entry) -> dict[str, Any]:
 
 def download(selection: Selection, format: Format) -> StreamingHttpResponse:
     records = map(exported, selection.all())
-    if format == "csv":
-        rows = (
-            [json.dumps(v, ensure_ascii=False) if isinstance(v, dict) else v for v in record.values()]
-            for record in records
-        )
-        pieces, media_type = csv_stream(list(EntryOut.model_fields), rows), "text/csv; charset=utf-8"
-    else:
-        pieces, media_type = map(json_line, records), "application/jsonl"
-    disposition = content_disposition_header(True, f"audit-log-{timezone.localdate()}.{format}")
-    return StreamingHttpResponse(
-        pieces, content_type=media_type, headers={"Content-Disposition": disposition}
+    if format == "jsonl":
+        return dated_file("audit-log", format, map(json_line, records))
+    rows = (
+        [json.dumps(v, ensure_ascii=False) if isinstance(v, dict) else v for v in record.values()]
+        for record in records
     )
+    return dated_file("audit-log", format, csv_stream(list(EntryOut.model_fields), rows))

@@ -4,30 +4,21 @@ import threading
 from collections.abc import Generator, Iterator
 
 from django.http import StreamingHttpResponse
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 
 from afterword.server.web.api import ApiError
+from afterword.server.web.attachments import dated_file
 
 MAX_DOWNLOADS = 3  # Each holds one of the web server's few threads.
 CHUNK_BYTES = 64_000
 BROKEN = b"\nTHE EXPORT BROKE OFF HERE. THIS FILE IS INCOMPLETE.\n"
 
-_MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "jsonl": "application/jsonl",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "zip": "application/zip",
-}
 _slots = threading.BoundedSemaphore(MAX_DOWNLOADS)
 
 
 def download(name: str, extension: str, pieces: Iterator[bytes], end_mark: str = "") -> StreamingHttpResponse:
     chunks = _chunks(pieces, end_mark.encode())
     first = next(chunks)  # Up to here, an error can still be the response's status.
-    disposition = content_disposition_header(True, f"{name}-{timezone.localdate()}.{extension}")
-    headers = {"Content-Disposition": disposition, "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(_after(first, chunks), content_type=_MEDIA_TYPES[extension], headers=headers)
+    return dated_file(name, extension, _after(first, chunks))
 
 
 def _after(first: bytes, rest: Generator[bytes, None, None]) -> Iterator[bytes]:

@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from afterword.core.errors import InputError
@@ -21,6 +20,7 @@ from afterword.server.gallery.forms import CatalogueForm, PublishForm
 from afterword.server.gallery.listing import TEAM, Listed, find_template, list_templates
 from afterword.server.gallery.models import Catalogue, SharedTemplate
 from afterword.server.rubrics.versions import current_version
+from afterword.server.web.attachments import saved_as
 from afterword.server.web.forms import number, posted
 
 
@@ -80,7 +80,7 @@ def import_template(request: HttpRequest, agent_id: str, template_id: str) -> Ht
 @requires(Role.VIEWER)
 def download(request: HttpRequest, template_id: str) -> HttpResponse:
     template = find_template(template_id).template
-    headers = {"Content-Disposition": content_disposition_header(True, f"{template.id}.yaml")}
+    headers = saved_as(f"{template.id}.yaml")
     return HttpResponse(write_template(template), "application/yaml; charset=utf-8", headers=headers)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
 from afterword.core.golden.imported import Finding
 from afterword.formats.goldens import template_csv, write_csv, write_google_csv
 from afterword.server.agents.models import Agent
 from afterword.server.goldens.models import StoredGolden
+from afterword.server.web.attachments import saved_as
 
 Format = Literal["csv", "google-csv", "json"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -38,5 +38,5 @@ def _csv(text: str, name: str) -> HttpResponse:
 
 
 def _download(content: bytes, media_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    headers = saved_as(name)
     return HttpResponse(content, content_type=media_type, headers=headers)

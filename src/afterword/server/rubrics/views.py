@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from afterword.core.errors import InputError
@@ -22,6 +21,7 @@ from afterword.server.rubrics.editor import place_problems, read_form
 from afterword.server.rubrics.models import RubricVersion
 from afterword.server.rubrics.suggestions import open_suggestions
 from afterword.server.rubrics.versions import ConflictError, change_rubric, current_version, current_versions
+from afterword.server.web.attachments import saved_as
 from afterword.server.web.forms import number
 
 
@@ -98,8 +98,7 @@ def import_rubric(request: HttpRequest, agent_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def export_rubric(request: HttpRequest, agent_id: str) -> HttpResponse:
     text = write_rubric(current_version(find_agent(agent_id).id).config)
-    disposition = content_disposition_header(True, f"{agent_id}.rubric.yaml")
-    return HttpResponse(text, "application/yaml; charset=utf-8", headers={"Content-Disposition": disposition})
+    return HttpResponse(text, "application/yaml; charset=utf-8", headers=saved_as(f"{agent_id}.rubric.yaml"))
 
 
 @requires(Role.EDITOR)

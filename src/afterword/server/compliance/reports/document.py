@@ -8,13 +8,13 @@ from typing import Any, Literal
 from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from pydantic import BaseModel
 
 from afterword.server.compliance.models import Entry, Excerpt, Report
 from afterword.server.compliance.reports.shapes import Figures, Violation
 from afterword.server.web.api import ApiError
+from afterword.server.web.attachments import saved_as
 
 Format = Literal["html", "json"]
 
@@ -65,7 +65,7 @@ def download(report: Report, to: Format) -> StreamingHttpResponse:
     if not report.figures:
         raise ApiError(409, "not_ready", "The report is still being made.")
     name = f"{slugify(report.framework) or 'compliance'}-report-{report.first_day}-to-{report.last_day}.{to}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    headers = saved_as(name)
     if to == "json":
         return StreamingHttpResponse(_json(report), content_type="application/json", headers=headers)
     styles = files("afterword.server.compliance").joinpath("static/compliance/document.css")
