@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from afterword.core.content_parts import text_of_parts
 from afterword.core.text import JsonObject, Text, as_text, storable, storable_json
 
 MAX_CONVERSATION_BYTES = 20_000_000
@@ -92,37 +93,14 @@ class Message(Shape):
     @field_validator("content", mode="before")
     @classmethod
     def _content_as_text(cls, content: Any) -> str:
-        if isinstance(content, list) and content and all(map(_is_part, content)):
-            return storable("\n".join(map(_part_text, content)))
-        return json_text(content)
+        text = text_of_parts(content)
+        return json_text(content if text is None else text)
 
     def to_json(self) -> dict[str, Any]:
         data = self.model_dump(mode="json", exclude_none=True)
         if not self.tool_calls:
             del data["tool_calls"]
         return data
-
-
-_TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
-_MEDIA_PARTS = {"image_url": "[image]", "input_audio": "[audio]", "file": "[file]"}
-
-
-def _is_part(item: Any) -> bool:
-    """Tells content parts from a tool result that happens to be a list."""
-    if not isinstance(item, dict) or not isinstance(kind := item.get("type"), str):
-        return False
-    if kind in ("tool_use", "tool_result"):
-        raise ValueError(f"has a {kind} part; send tool calls as tool_calls, and results as tool messages")
-    return (
-        isinstance(item.get(_TEXT_PARTS[kind]), str)
-        if kind in _TEXT_PARTS
-        else (kind in _MEDIA_PARTS and kind in item)
-    )
-
-
-def _part_text(part: dict[str, Any]) -> str:
-    kind = part["type"]
-    return _MEDIA_PARTS[kind] if kind in _MEDIA_PARTS else str(part[_TEXT_PARTS[kind]])
 
 
 class Conversation(Shape):
