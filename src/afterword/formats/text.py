@@ -1,6 +1,8 @@
 """Bytes to text, and text to data, with errors that name the line."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import chardet
@@ -58,12 +60,19 @@ class _TextLoader(yaml.SafeLoader):
 
 
 def load_yaml(text: str) -> Any:
-    try:
+    with yaml_errors_explained(OverflowError):
         return yaml.load(text, _TextLoader)
+
+
+@contextmanager
+def yaml_errors_explained(also: type[Exception]) -> Iterator[None]:
+    """`also` is what the loader's own constructors raise for a bad value."""
+    try:
+        yield
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError.at(place, f"is not valid YAML ({error.problem})") from None
-    except (yaml.YAMLError, ValueError, OverflowError) as error:
+    except (yaml.YAMLError, ValueError, also) as error:
         raise InputError.at("", f"is not valid YAML ({str(error).splitlines()[0]})") from None
     except RecursionError:
         raise InputError.at("", "is nested too deeply") from None

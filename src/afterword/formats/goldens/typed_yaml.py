@@ -7,6 +7,7 @@ import yaml
 
 from afterword.core.errors import InputError
 from afterword.core.golden.imported import Finding
+from afterword.formats.text import yaml_errors_explained
 
 MAX_VALUES = 2_000_000
 
@@ -40,7 +41,7 @@ for _kind in ("binary", "set", "timestamp", "omap", "pairs"):  # JSON has none o
 
 
 def load_typed_yaml(text: str, notes: list[Finding]) -> Any:
-    try:
+    with yaml_errors_explained(KeyError):
         loader = _Loader(text)
         if (root := loader.get_single_node()) is None:
             return None
@@ -49,13 +50,6 @@ def load_typed_yaml(text: str, notes: list[Finding]) -> Any:
                 "", f"holds more than {MAX_VALUES:,} values, once its aliases are written out"
             )
         return loader.construct_document(root)
-    except yaml.MarkedYAMLError as error:
-        place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError.at(place, f"is not valid YAML ({error.problem})") from None
-    except (yaml.YAMLError, ValueError, KeyError) as error:
-        raise InputError.at("", f"is not valid YAML ({str(error).splitlines()[0]})") from None
-    except RecursionError:
-        raise InputError.at("", "is nested too deeply") from None
 
 
 def _survey(node: yaml.Node, sizes: dict[int, int], notes: list[Finding]) -> int:
