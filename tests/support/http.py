@@ -65,7 +65,9 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+        if len(body) < length:
+            raise ConnectionError("The client was killed in mid-request.")
         request = Request(self.command, self.path, self.headers, body)
         self.server.owner.requests.append(request)
         response = self.server.owner.respond(request)

@@ -28,7 +28,7 @@ def catch_up() -> None:
     """Derives the standings that have no state. It runs at every start, and so survives an interruption."""
     pending = Standing.objects.filter(state="")
     if (number := pending.count()) > 10 * _AT_ONCE:
-        logger.warning("Indexing and counting %s conversations. This happens once.", f"{number:,}")
+        logger.warning("Indexing and counting %s conversations.", f"{number:,}")
     while ids := list(pending.values_list("pk", flat=True)[:_AT_ONCE]):
         with transaction.atomic():
             rows = standings.locked(ids)
