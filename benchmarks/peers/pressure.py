@@ -133,6 +133,10 @@ def backlog(bench, few, many):
     opening, sent, figures = bench.conversations(1)[0]["messages"][:2], 0, {}
     with serving(bench) as server:
         bench.judge.reset(JUDGE_SECONDS)
+        # Each thread keeps the room that its largest request took. These are stored, and do not wait.
+        for request in range(many // 5 // LARGEST_BATCH):
+            held = [{"id": f"held-{request}-{n}", "messages": opening} for n in range(LARGEST_BATCH)]
+            server.api.post(f"/agents/{AGENT}/conversations?hold=true", json=held).raise_for_status()
         for name, depth in ("few", few), ("many", many):
             # Enough that as many are still waiting when the five seconds are over.
             while (lacking := depth + 6 * SLOTS + bench.judge.stats()["calls"] - sent) > 0:

@@ -13,8 +13,7 @@ last_check: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("last 
 _KEPT_FOR_URGENT = 1 / 16
 _FEWEST_CALLS_REMEMBERED = 10
 _KEEPS_REFUSING = 0.5
-_CALM_STREAK = 8
-_CAUTIOUS_STEP = 0.25
+_CAUTIOUS_STEP = 0.125
 _LONGEST_PAUSE_SECONDS = 30
 
 
@@ -66,7 +65,7 @@ class Throttle(Gate):
 
     def answered(self) -> None:
         self._streak += 1
-        calm = self._streak >= min(int(self.limit), _CALM_STREAK)
+        calm = self._streak >= int(self.limit)
         self.limit = min(self.limit + (1 if calm else _CAUTIOUS_STEP), self._widest)
 
     def refused(self, retry_after: float | None) -> float:
