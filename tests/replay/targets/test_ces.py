@@ -92,5 +92,5 @@ def test_a_refusal_is_an_error_without_the_token():
 
 def test_without_googles_client_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "google.cloud.ces_v1", None)
-    with LoopbackServer() as server, pytest.raises(InputError, match=r"afterword\[ces\]"):
+    with LoopbackServer() as server, pytest.raises(InputError, match="its `ces` extra"):
         play(golden([user("Hi")]), settings(server))
