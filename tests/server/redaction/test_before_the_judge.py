@@ -1,6 +1,7 @@
 import pytest
 
 from afterword.judge.spec import JudgeSpec
+from afterword.server.conversations.models import Conversation
 from afterword.server.judges import catalogue
 from afterword.server.judges.models import Rechecker
 from tests.server.goldens.bikes import BikeShop, Suite
@@ -36,7 +37,7 @@ def test_the_judge_reads_placeholders_and_people_see_its_quote_in_the_stored_tex
     assert "Escalate to [EMAIL]" in heard(judge)
     assert shop.conversation()["messages"][1]["content"] == LEAK
     assert shop.evaluation()["criteria_results"][0]["evidence"][0]["quote"] == "Your card is [CARD] FAIL:c1"
-    assert f"{LEAK}</mark>" in admin.get("/conversations/1").text
+    assert f"{LEAK}</mark>" in admin.get(f"/conversations/{Conversation.objects.get().pk}").text
 
 
 def test_a_word_list_reads_the_stored_text(shop, work, judge):
