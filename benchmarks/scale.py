@@ -81,7 +81,9 @@ def requests(traffic):
         "created before": {"created_before": ago(60)},
         "session id": {"session_id": f"c-{FIRST_ORDER + 1_234}"},
     }
-    yield from ((f"page: {name}", f"/?{urlencode(query)}") for name, query in (either | pages).items())
+    yield from (
+        (f"page: {name}", f"/evaluations?{urlencode(query)}") for name, query in (either | pages).items()
+    )
     yield "page: Chats", "/chats"
     yield "page: one conversation", f"/conversations/{deep}?tag=churn"
     yield from ((f"API: {name}", f"{API}?{urlencode(query)}") for name, query in (either | api).items())

@@ -72,7 +72,7 @@ def test_after_back_each_criterion_has_its_own_type_and_priority(server, page):
 
 
 def test_after_back_the_dashboards_controls_show_the_filter_of_its_rows(page):
-    page.goto("/?agent=shop")
+    page.goto("/evaluations?agent=shop")
     for grade in ("needs_attention", "pass"):
         page.locator("select[name=grade]").select_option(grade)
         page.wait_for_url(f"**grade={grade}*")
@@ -86,7 +86,7 @@ def test_after_back_the_dashboards_controls_show_the_filter_of_its_rows(page):
 def test_a_page_from_the_back_forward_cache_is_loaded_anew_unless_it_holds_work(page):
     # Playwright turns the cache off, so this sends the event with which a browser restores a page.
     restore = "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
-    page.goto("/?agent=shop")
+    page.goto("/evaluations?agent=shop")
     page.locator("select[name=grade]").evaluate("select => select.value = 'pass'")
     with page.expect_navigation():
         page.evaluate(restore)

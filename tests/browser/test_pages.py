@@ -55,7 +55,7 @@ def test_every_page_is_accessible_and_shows_markup_as_text(
     page = open_page(
         server, storage_state=server.session, viewport={"width": width, "height": 800}, color_scheme=scheme
     )
-    with_markup = ["/", "/chats", "/conversations/1", "/conversations/3", "/agents", "/usage"]
+    with_markup = ["/", "/evaluations", "/chats", "/conversations/1", "/conversations/3", "/agents", "/usage"]
     with_markup += [f"/agents/shop/{tab}" for tab in ("rubric", "history", "connect", "details", "privacy")]
     with_markup += ["/compliance/critical"]
     for path in [*with_markup, "/judges", "/alerts", "/people", "/keys", "/account", "/siem", "/audit"]:
@@ -66,7 +66,7 @@ def test_every_page_is_accessible_and_shows_markup_as_text(
 
 
 def test_filters_live_in_the_url_and_new_results_appear_by_themselves(server, page):
-    page.goto("/")
+    page.goto("/evaluations")
     page.get_by_role("combobox", name="Grade").select_option(label="Warning")
     expect(page).to_have_url(re.compile(r"/\?grade=needs_review$"))
     expect(page.locator("tbody tr")).to_have_count(1)
@@ -75,7 +75,7 @@ def test_filters_live_in_the_url_and_new_results_appear_by_themselves(server, pa
 
 
 def test_the_keyboard_steps_through_results_and_tags_can_be_edited(page):
-    page.goto("/?grade=needs_attention")
+    page.goto("/evaluations?grade=needs_attention")
     page.locator("tbody a").first.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("tool")
     page.wait_for_load_state()

@@ -19,11 +19,12 @@ APPS = {
     "setup": ["judges", "agents", "mappings", "redaction", "rubrics", "gallery", "usage"],
     "ingest": ["conversations", "traces"],
     "grading": ["labels", "evaluations", "reviews", "teaching", "trials", "scorers"],
-    "monitoring": ["alerts", "analytics", "exports"],
+    "monitoring": ["alerts", "topics", "analytics", "issues", "exports"],
     "improvement": ["goldens", "comparisons", "reflections", "policy"],
     "integrations": ["sources"],
     "governance": ["compliance", "siem", "retention", "confirmations"],
     "admin": ["onboarding", "operations"],
+    "overview": ["home"],
 }
 
 

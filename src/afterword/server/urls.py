@@ -10,6 +10,7 @@ urlpatterns = [
     *(
         path("", include(f"afterword.server.{feature}.urls"))
         for feature in (
+            "overview.home",
             "admin.onboarding",
             "platform.accounts",
             "setup.usage",
@@ -24,7 +25,9 @@ urlpatterns = [
             "grading.reviews",
             "grading.teaching",
             "grading.trials",
+            "monitoring.topics",
             "monitoring.analytics",
+            "monitoring.issues",
             "improvement.comparisons",
             "improvement.reflections",
             "improvement.policy",

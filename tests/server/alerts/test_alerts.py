@@ -78,17 +78,17 @@ def test_a_rate_limit_is_obeyed_and_delays_no_grade(shop, slack, admin, work):
     work()
     assert (shop.evaluation()["grade"], slack.messages) == ("needs_attention", [])
     assert [round(seconds, -1) for *_, seconds in work.delayed(delivery.DELIVER)] == [90]
-    assert "1 Slack alert delayed" in admin.get("/").text
+    assert "1 Slack alert delayed" in admin.get("/evaluations").text
     work(waiting=1)
     assert len(slack.messages) == 1
-    assert "Slack alert" not in admin.get("/").text
+    assert "Slack alert" not in admin.get("/evaluations").text
 
 
 def test_undelivered_alerts_show_on_the_dashboard_and_can_be_sent_again(shop, slack, admin, work):
     shop.api.send("PATCH", "/agents/shop", {"owner_email": "stranger@example.com"})
     shop.send(chat("1", CRITICAL), chat("2", CRITICAL))
     work(waiting=3)
-    page = admin.get("/").text
+    page = admin.get("/evaluations").text
     assert "2 Slack alerts could not be delivered" in page
     assert "has the email stranger@example.com" in page
     shop.api.send("PATCH", "/agents/shop", {"owner_email": OWNER})
@@ -153,7 +153,7 @@ def test_a_hanging_webhook_delays_no_slack_message(shop, other_shop, admin, slac
 def test_the_dashboard_says_when_nobody_would_be_told(shop, admin, work):
     shop.send(chat(answer=CRITICAL))
     work()
-    assert "Nobody is told" in admin.get("/").text
+    assert "Nobody is told" in admin.get("/evaluations").text
 
 
 def test_a_token_from_the_page_is_encrypted_and_can_be_tested(slack, configure, admin):

@@ -85,7 +85,7 @@ def test_days_weeks_and_months_equal_a_plain_recount_by_the_local_calendar(shop,
         assert +Counter(found) == Counter(moment.strftime(pattern) for moment in moments)
 
 
-@pytest.mark.parametrize("page", [*(f"/analytics{page}" for page in PAGES), "/?agent=shop"])
+@pytest.mark.parametrize("page", [*(f"/analytics{page}" for page in PAGES), "/evaluations?agent=shop"])
 def test_every_point_bar_and_cell_opens_as_many_conversations_as_it_says(worsened, fill, clock, admin, page):
     fill(
         [clock.ago(days=7, hours=-1), clock.ago(days=2, hours=20)], ["No discounts"], applied_tags=["refund"]

@@ -85,7 +85,7 @@ def test_a_nul_or_half_an_emoji_breaks_nothing(shop, work, admin):
     work()
     (evaluation,) = shop.evaluations()
     assert (evaluation["grade"], evaluation["applied_tags"]) == ("needs_attention", ["a\ufffdb\ufffd"])
-    assert "a\ufffdb\ufffd" in admin.get("/").text
+    assert "a\ufffdb\ufffd" in admin.get("/evaluations").text
     assert shop.api.get("/agents/shop/evaluations", tag="\x00").status_code == 400
 
 

@@ -228,7 +228,7 @@ def test_every_other_id_can_be_read_appended_to_and_erased(api, shop):
     for id in [
         "/a",
         "a/",
-        "/",
+        "/evaluations",
         "a//b",
         "messages",
         "a/messages/",

@@ -59,7 +59,7 @@ def test_retry_on_the_dashboard_judges_what_the_judge_failed(shop, admin, judge,
     shop.send(chat("plain", CRITICAL), broken_tool("tool"))
     work()
     judge.script = follow_directions
-    page = admin.get("/").text
+    page = admin.get("/evaluations").text
     for state in ("failed", "graded"):
         address = f"/chats/evaluate?state={state}&reason=judge_unavailable"
         assert address.replace("&", "&amp;") in page

@@ -64,7 +64,7 @@ def test_a_bad_condition_says_what_is_wrong_and_matches_nothing(admin, shop, ord
     for where, message in problems.items():
         response, page = (
             shop.api.get("/agents/shop/evaluations", where=where),
-            admin.get("/", {"where": where}),
+            admin.get("/evaluations", {"where": where}),
         )
         assert (response.status_code, page.context["page"].rows) == (400, [])
         assert message in response.json()["error"]["message"]

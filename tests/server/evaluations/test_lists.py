@@ -83,14 +83,14 @@ def test_paging_gives_each_row_once_while_rows_arrive_and_are_evaluated_again(sh
 
 def test_the_pages_filter_by_their_url(admin, mixed):
     for path, expected in [
-        ("/", ["clean", "rude", "discount", "private", "elsewhere"]),
-        ("/?agent=other", ["elsewhere"]),
-        ("/?grade=needs_review", ["rude"]),
-        ("/?period=7", ["clean", "rude"]),
-        ("/?tag=refund&period=30", ["rude", "discount"]),
-        ("/?sentiment=negative", ["rude"]),
-        ("/?grade=nonsense", []),
-        ("/?period=dates&first_day=9999-12-31&last_day=9999-12-31", []),
+        ("/evaluations", ["clean", "rude", "discount", "private", "elsewhere"]),
+        ("/evaluations?agent=other", ["elsewhere"]),
+        ("/evaluations?grade=needs_review", ["rude"]),
+        ("/evaluations?period=7", ["clean", "rude"]),
+        ("/evaluations?tag=refund&period=30", ["rude", "discount"]),
+        ("/evaluations?sentiment=negative", ["rude"]),
+        ("/evaluations?grade=nonsense", []),
+        ("/evaluations?period=dates&first_day=9999-12-31&last_day=9999-12-31", []),
         ("/chats?state=active", ["talking"]),
         ("/chats?state=skipped&reason=incognito", ["private"]),
     ]:
@@ -99,12 +99,12 @@ def test_the_pages_filter_by_their_url(admin, mixed):
 
 def test_the_dashboard_filters_by_failed_criterion(admin, shop, mixed):
     polite = shop.configure()["criteria"][1]["id"]
-    assert listed(admin, f"/?criterion={polite}") == ["rude"]
+    assert listed(admin, f"/evaluations?criterion={polite}") == ["rude"]
 
 
 def test_the_strip_accounts_for_every_conversation(admin, shop, mixed):
     shop.send(chat("queued"))
-    context = admin.get("/").context
+    context = admin.get("/evaluations").context
     assert context["states"] == {"graded": 4, "waiting": 1, "failed": 0, "skipped": 1, "active": 1}
 
 
@@ -113,7 +113,7 @@ def test_days_are_the_viewers(admin, shop, work, zone, day):
     shop.send(chat(completed_at="2026-06-10T18:20:00Z"))
     work()
     admin.cookies["afterword_zone"] = zone
-    context = admin.get(f"/?period=dates&first_day=2026-06-{day}&last_day=2026-06-{day}").context
+    context = admin.get(f"/evaluations?period=dates&first_day=2026-06-{day}&last_day=2026-06-{day}").context
     assert (len(context["page"].rows), context["total"]) == (1, 1)
     assert [
         f"{edge:%d}" for edge, grades in zip(context["edges"], context["periods"], strict=False) if grades
@@ -121,18 +121,18 @@ def test_days_are_the_viewers(admin, shop, work, zone, day):
 
 
 def test_a_poll_is_answered_only_when_something_changed(admin, shop):
-    poll = {"X-Live-Version": admin.get("/").context["live_version"], "HX-Request": "true"}
-    assert admin.get("/", headers=poll).status_code == 204
+    poll = {"X-Live-Version": admin.get("/evaluations").context["live_version"], "HX-Request": "true"}
+    assert admin.get("/evaluations", headers=poll).status_code == 204
     shop.send(chat())
-    assert "Where is order 5521?" in admin.get("/", headers=poll).text
+    assert "Where is order 5521?" in admin.get("/evaluations", headers=poll).text
 
 
 @pytest.mark.parametrize(
     ("path", "most"),
     [
-        ("/", 25),
+        ("/evaluations", 25),
         ("/chats", 19),
-        ("/?search=order&tag=refund&where=Order:min:1&sort=-Order", 37),
+        ("/evaluations?search=order&tag=refund&where=Order:min:1&sort=-Order", 37),
         ("/data", 13),
         ("/api/v1/agents/shop/evaluations", 8),
         ("/api/v1/agents/shop/evaluations/metrics", 6),
@@ -154,9 +154,9 @@ def test_more_rows_take_no_more_queries(admin, shop, path, most):
 def test_a_row_says_that_the_judge_was_unsure_and_then_that_a_person_corrected_it(admin, shop, work):
     shop.send(chat("doubt", "UNSURE:c2"), chat("clean"))
     work()
-    html = admin.get("/?unsure=1").text
+    html = admin.get("/evaluations?unsure=1").text
     assert (
-        listed(admin, "/?unsure=1")
+        listed(admin, "/evaluations?unsure=1")
         == [e["interaction_id"] for e in shop.evaluations(unsure=True)]
         == ["doubt"]
     )
@@ -169,9 +169,9 @@ def test_a_row_says_that_the_judge_was_unsure_and_then_that_a_person_corrected_i
         ConversationSummary.objects.order_by("pk"), [Outcome.FAILURE, Outcome.SUCCESS], strict=True
     ):
         set_label(summary.pk, criterion, answer, "ana@example.com")
-    assert listed(admin, "/?unsure=1") == []
-    assert listed(admin, "/?corrected=1") == ["doubt"]
-    assert admin.get("/").text.count("Corrected by a person") == 1
+    assert listed(admin, "/evaluations?unsure=1") == []
+    assert listed(admin, "/evaluations?corrected=1") == ["doubt"]
+    assert admin.get("/evaluations").text.count("Corrected by a person") == 1
 
 
 def test_the_shares_and_the_chart_follow_every_filter_but_the_grade(admin, mixed):
@@ -183,23 +183,23 @@ def test_the_shares_and_the_chart_follow_every_filter_but_the_grade(admin, mixed
         ("tag=refund&sentiment=negative", [0, 1, 0]),
         ("search=half", [0, 0, 1]),
     ]:
-        context = admin.get(f"/?{query}").context
+        context = admin.get(f"/evaluations?{query}").context
         assert [share.number for share in context["shares"]] == shares, query
         charted = sum(grades.total() for grades in context["periods"])
         assert charted == sum(shares) - (not query), query  # One is older.
 
 
 def test_shares_of_only_the_newest_matches_say_so(admin, mixed, monkeypatch):
-    assert "These figures are of the newest" not in admin.get("/?search=order").text
+    assert "These figures are of the newest" not in admin.get("/evaluations?search=order").text
     monkeypatch.setattr(overview, "MAX_MATCHES_READ", 2)
-    assert "These figures are of the newest" in admin.get("/?search=order").text
+    assert "These figures are of the newest" in admin.get("/evaluations?search=order").text
 
 
 def test_a_saved_view_is_everyones_until_an_editor_deletes_it(admin, logged_in, mixed):
     admin.post("/views?grade=pass&list=chats", {"name": "Refunds <b>"})
     saved = admin.post("/views?tag=refund&cursor=x&list=chats", {"name": " Refunds  <b>"})
     assert saved.url == "/chats?tag=refund"
-    assert '"/chats?tag=refund">Refunds &lt;b&gt;</a>' in logged_in(Role.VIEWER).get("/").text
+    assert '"/chats?tag=refund">Refunds &lt;b&gt;</a>' in logged_in(Role.VIEWER).get("/evaluations").text
     assert "Give the view a name" in admin.post("/views", {"name": " "}, follow=True).text
     admin.post(f"/views/{SavedView.objects.get().pk}/delete")
-    assert "Saved views" not in admin.get("/").text
+    assert "Saved views" not in admin.get("/evaluations").text

@@ -49,7 +49,7 @@ def test_a_result_is_marked_outdated_until_the_next_one_exists(shop, admin, work
     assert shop.evaluation()["outdated"] is False
     shop.append("c-1", "More", status=status)
     assert shop.evaluation().items() >= {"grade": "pass", "outdated": True}.items()
-    assert "Old Pass" in admin.get("/").text
+    assert "Old Pass" in admin.get("/evaluations").text
     shop.append("c-1", "The end")
     work()
     assert shop.evaluation()["outdated"] is False
@@ -66,7 +66,7 @@ def test_a_pass_is_withdrawn_when_the_later_messages_get_no_grade(shop, admin, w
     assert shop.evaluations(grade="pass") == shop.evaluations(where="Order:is:5521") == []
     assert shop.metrics() == {"days": 30, "grades": NOTHING, "tags": {}}
     assert '"pass"' not in json.dumps(exported(shop))
-    assert admin.get("/").context["total"] == 1
+    assert admin.get("/evaluations").context["total"] == 1
 
 
 @pytest.mark.parametrize(("answer", "grade"), [(WARNING, "needs_review"), (CRITICAL, "needs_attention")])

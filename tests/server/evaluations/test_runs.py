@@ -184,7 +184,7 @@ def test_a_wrong_key_is_tried_and_logged_once_and_shown_on_the_dashboard(
     work(waiting=5)
     assert (len(judge.requests), caplog.text.count("set up wrongly")) == (1, 1)
     assert len(shop.evaluations(status="failed")) == 20
-    assert "This key was never issued" in admin.get("/").text
+    assert "This key was never issued" in admin.get("/evaluations").text
 
 
 def test_an_exempt_tool_may_fail(shop, work):

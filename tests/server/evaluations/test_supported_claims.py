@@ -60,7 +60,7 @@ def test_with_no_judge_the_page_speaks_of_code_and_folds_idle_checks(shop, admin
     shown, folded = admin.get(page_of()).text.split("5 checks don't apply")
     assert ("<q>Refunds are small.</q>" in shown, "Idle" in shown, "Idle 4" in folded) == (True, False, True)
     assert "What it was about" not in folded
-    assert "Refund me." in admin.get("/").text
+    assert "Refund me." in admin.get("/evaluations").text
 
     label = {"criterion": saved["criteria"][-1]["id"], "evaluation": Run.objects.get().public_id}
     admin.post(f"{page_of()}/label", label | {"result": "success"})

@@ -144,7 +144,7 @@ def test_an_undelivered_alert_shows_and_can_be_sent_again(suite, bikes, play, sl
     for rewrite in (("", ""), WRONG_AMOUNT) * 2:
         bikes.rewrite = rewrite
         play()
-    assert "2 Slack alerts could not be delivered" in admin.get("/").text
+    assert "2 Slack alerts could not be delivered" in admin.get("/evaluations").text
     retry_undelivered()
     work()
     assert len(slack.messages) == 2

@@ -112,7 +112,7 @@ def test_pages_name_the_switch_when_content_is_missing(send, after, admin):
     send(span(1, {"gen_ai.operation.name": "chat"}), library="pydantic-ai")
     after()
     assert not Conversation.objects.exists()
-    for page in ("/", "/agents/shop/connect"):
+    for page in ("/evaluations", "/agents/shop/connect"):
         assert "include_content=True" in admin.get(page).text
 
 

@@ -141,6 +141,7 @@ class ConversationSummary(models.Model):
     corrected = models.JSONField(null=True)  # The current `Result` with people's labels, where it has any.
     # A random number that never changes. The review sample takes the conversations with the lowest.
     sample_key = models.IntegerField(default=random_sample_key, db_column="lot")
+    topic = models.BigIntegerField(default=0)  # The id of its topic, or 0 if it has none.
     # These are copied from the conversation and its runs, so that lists can filter by an index.
     at = models.DateTimeField()
     state = models.CharField(max_length=10, choices=State)  # Empty while it waits to be derived anew.

@@ -1,6 +1,6 @@
 """Keeps each conversation's summary, facets, data point values and rollups in step with its runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -26,6 +26,10 @@ from afterword.server.platform.hooks import Hook
 # Called with a run whose Pass has been withdrawn, its conversation, and the result that it had.
 after_withdrawal: Hook[[Run, Conversation, Result]] = Hook()
 
+# Given summaries whose columns are up to date, returns the ids of their issues, by summary. It is called in
+# the transaction that saves them. `server/wiring.py` puts the real function here.
+find_issues: Callable[[Sequence[ConversationSummary]], Mapping[int, list[str]]] = lambda summaries: {}  # noqa: E731
+
 _STATES = {
     Status.QUEUED: State.WAITING,
     Status.IN_PROGRESS: State.WAITING,
@@ -36,7 +40,10 @@ _STATES = {
 _UNGRADED = (Status.FAILED, Status.SKIPPED)
 _FIXED = ("conversation", "agent", "sample_key")
 _COLUMNS = [field.name for field in ConversationSummary._meta.concrete_fields if field.name not in _FIXED]
-_FACETS = (RollupKind.TAG, RollupKind.FAILED, RollupKind.UNSURE, RollupKind.MISQUOTED, RollupKind.MARK)
+_FACETS = (
+    *(RollupKind.TAG, RollupKind.FAILED, RollupKind.UNSURE, RollupKind.MISQUOTED, RollupKind.MARK),
+    *(RollupKind.ISSUE, RollupKind.TOPIC),
+)
 
 
 def lock(conversation_ids: Iterable[int]) -> None:
@@ -66,6 +73,10 @@ def update(summaries: Sequence[ConversationSummary]) -> None:
             removed.update(counts.contribution(summary))
         _withdraw_outdated_pass(summary)
         _derive(summary)
+    issues = find_issues(summaries)
+    for summary in summaries:
+        if ids := issues.get(summary.pk):
+            summary.counted[RollupKind.ISSUE] = ids
         added.update(counts.contribution(summary))
     ConversationSummary.objects.bulk_create(
         summaries, update_conflicts=True, unique_fields=["conversation"], update_fields=_COLUMNS
@@ -144,6 +155,10 @@ def _keys(summary: ConversationSummary, result: Result | None) -> dict[RollupKin
         RollupKind.PASSAGE: [c.passage[:MAX_PASSAGE] for c in criteria if c.passage and c.id in failed],
         RollupKind.MARK: [mark for mark, applies in marks.items() if applies],
         RollupKind.CREDITS: [str(summary.current.credits)] if summary.current else [],
+        RollupKind.OUTCOME: [result.outcome]
+        if result and result.outcome not in (None, Outcome.UNKNOWN)
+        else [],
+        RollupKind.TOPIC: [str(summary.topic)] if summary.topic else [],
     }
 
 

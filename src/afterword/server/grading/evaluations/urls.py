@@ -3,7 +3,7 @@ from django.urls import path
 from afterword.server.grading.evaluations.views import batch, data, detail, lists, saved
 
 urlpatterns = [
-    path("", lists.dashboard, name="dashboard"),
+    path("evaluations", lists.dashboard, name="dashboard"),
     path("chats", lists.chats, name="chats"),
     path("chats/evaluate", lists.evaluate_selection, name="evaluate_selection"),
     path("chats/batches/<int:batch_id>", batch.batch, name="batch"),

@@ -62,7 +62,7 @@ def login_link(request: HttpRequest, token: str) -> HttpResponse:
         auth.login(request, link.user)
     elif not request.user.is_authenticated:
         return _link_expired(request, "Run “afterword login” where the server runs for a new one.")
-    return redirect("dashboard")
+    return redirect("/")
 
 
 @public
@@ -79,7 +79,7 @@ def join_link(request: HttpRequest, token: str) -> HttpResponse:
         user.save(update_fields=["name", "password"] if link.user else None)
         reset(link.email)
         auth.login(request, user)
-        return redirect("dashboard")
+        return redirect("/")
     if provider := sign_on.provider():
         request.session[sign_on.OPENED_LINK] = link.digest
     return render_form(request, "accounts/join.html", {"form": form, "link": link, "provider": provider})

@@ -60,6 +60,8 @@ class Filter(BaseModel):
     unsure_of: str = ""  # A criterion's id.
     misquoted: str = ""  # The id of a Critical criterion that failed with a quote that was not found.
     corrected: bool = False
+    issue: str = ""  # An issue's id.
+    topic: str = ""  # A topic's id.
     version: str = ""
     search: str = ""
     data: list[DataFilter] = []
@@ -87,7 +89,8 @@ class Filter(BaseModel):
         given = self.model_dump(mode="json", exclude_defaults=True, exclude={"has_run", "data"})
         query = [(name, "1" if value is True else value) for name, value in given.items()]
         query += [("where", condition.written()) for condition in self.data]
-        has_run = self.has_run or self.grade or self.graded or self.sentiment or list(self.facets())
+        judged = [kind for kind, _ in self.facets() if kind is not RollupKind.TOPIC]
+        has_run = self.has_run or self.grade or self.graded or self.sentiment or judged
         return f"{_path('dashboard' if has_run else 'chats')}?{urlencode(query)}".removesuffix("?")
 
     def counted_as(self) -> tuple[RollupKind, str, str, str] | None:
@@ -99,6 +102,8 @@ class Filter(BaseModel):
             ("tag",): (RollupKind.TAG, self.tag),
             ("criterion",): (RollupKind.FAILED, self.criterion),
             ("criterion", "tag"): (RollupKind.FAILED_BY_TAG, pair(self.criterion, self.tag)),
+            ("issue",): (RollupKind.ISSUE, self.issue),
+            ("topic",): (RollupKind.TOPIC, self.topic),
             ("unsure_of",): (RollupKind.UNSURE, self.unsure_of),
             ("unsure",): (RollupKind.MARK, Mark.UNSURE),
             ("corrected",): (RollupKind.MARK, Mark.CORRECTED),
@@ -134,6 +139,8 @@ class Filter(BaseModel):
         keys = [
             (RollupKind.TAG, self.tag),
             (RollupKind.FAILED, self.criterion),
+            (RollupKind.ISSUE, self.issue),
+            (RollupKind.TOPIC, self.topic),
             (RollupKind.UNSURE, self.unsure_of),
             (RollupKind.MISQUOTED, self.misquoted),
             (RollupKind.MARK, Mark.UNSURE if self.unsure else ""),

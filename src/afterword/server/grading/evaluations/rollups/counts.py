@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Q
 
+from afterword.core.statistics.rate import Rate
 from afterword.server.grading.evaluations.models import ConversationSummary, Rollup
 from afterword.server.grading.evaluations.rollups import spans
 from afterword.server.platform.database.counters import add_up
@@ -38,6 +39,11 @@ class RollupKind(StrEnum):
     PASSAGE = "passage"  # Its key is the start of the passage of the policy that a judge found broken.
     MARK = "mark"  # Its key is a `Mark`.
     CREDITS = "credits"  # Its key is what the current evaluation cost.
+    OUTCOME = "outcome"  # Its key says whether the user got what they came for.
+    # These three have many keys, so no `Tally` lists them. Read them with `by_key`.
+    ISSUE = "issue"  # Its key is an issue's id.
+    TOPIC = "topic"  # Its key is a topic's id.
+    SEGMENT = "segment"  # Its key is a `pair` of a metadata key and its value.
 
 
 class Mark(StrEnum):
@@ -45,8 +51,8 @@ class Mark(StrEnum):
     CORRECTED = "corrected"
 
 
-def pair(criterion: str, tag: str) -> str:
-    return json.dumps([criterion, tag], ensure_ascii=False)
+def pair(first: str, second: str) -> str:
+    return json.dumps([first, second], ensure_ascii=False)
 
 
 @dataclass
@@ -65,6 +71,7 @@ class Tally:
     failed_by_tag: Counter[tuple[str, str]] = field(default_factory=Counter)
     passages: Counter[str] = field(default_factory=Counter)
     marks: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
     costs: Counter[int] = field(default_factory=Counter)  # By the credits that the evaluation cost.
 
     @property
@@ -82,6 +89,18 @@ class Tally:
     @property
     def credits(self) -> int:
         return sum(cost * number for cost, number in self.costs.items())
+
+    def grade_rate(self, *grades: str) -> Rate:
+        """Return the share of the graded conversations that have one of these grades."""
+        return Rate(sum(self.grades[grade] for grade in grades), self.graded)
+
+    def outcome_rate(self, outcome: str) -> Rate:
+        """Return the share of the conversations with a known outcome that have this one."""
+        return Rate(self.outcomes[outcome], self.outcomes.total())
+
+    def mark_rate(self, mark: Mark) -> Rate:
+        """Return the share of the graded conversations that have this mark."""
+        return Rate(self.marks[mark], max(self.graded, self.marks[mark]))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
@@ -112,6 +131,7 @@ _BY_KEY: dict[str, str] = {
     RollupKind.MISQUOTED: "misquoted",
     RollupKind.PASSAGE: "passages",
     RollupKind.MARK: "marks",
+    RollupKind.OUTCOME: "outcomes",
 }
 
 
@@ -121,7 +141,7 @@ Kinds = Iterable[RollupKind]
 Changes = Counter[tuple[int, str, str, str, str, str, int, str]]
 
 _KEY = ("agent_id", "kind", "key", "grade", "version", "rubric", "judge")
-_ALL = tuple(RollupKind)
+_ALL = tuple(set(RollupKind) - {RollupKind.ISSUE, RollupKind.TOPIC, RollupKind.SEGMENT})
 
 
 class Setup(NamedTuple):
@@ -148,6 +168,20 @@ def between(edges: Edges, agent: str = "", kinds: Kinds = _ALL, version: str = "
 
 def by_agent(edges: Edges, kinds: Kinds = _ALL) -> dict[str, list[Tally]]:
     return {agent: tallies for (agent,), tallies in _tallies(edges, kinds, ("agent_id",)).items()}
+
+
+def by_key(
+    edges: Edges, kind: RollupKind, agent: str = "", version: str = "", key: str = ""
+) -> dict[str, list[Tally]]:
+    """Count the conversations of each issue, topic, segment or tag in each period.
+
+    Each tally has only `conversations` and the grades. Keys with no conversations are left out.
+    """
+    groups: dict[str, list[Tally]] = defaultdict(lambda: [Tally() for _ in edges[1:]])
+    rows = _sums(edges, [kind], ["key", "grade"], agent_id=agent, version=version, key=key)
+    for period, found, grade, number in rows:
+        groups[found][period].add(RollupKind.STATE, "", grade, number)
+    return dict(groups)
 
 
 def by_setup(

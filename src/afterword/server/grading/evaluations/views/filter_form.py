@@ -90,6 +90,8 @@ class FilterForm(forms.Form):
     until = _moment("Before")
     version = _hidden("Agent version")
     unsure_of = _hidden("Unsure of")
+    issue = _hidden("Issue")
+    topic = _hidden("Topic")
     graded = forms.BooleanField(label="Has a grade", required=False, widget=forms.HiddenInput)
 
     def __init__(self, query: QueryDict) -> None:

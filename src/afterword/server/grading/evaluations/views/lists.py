@@ -34,12 +34,11 @@ from afterword.server.grading.evaluations.views.filter_form import (
     midnight,
 )
 from afterword.server.ingest.conversations import search
-from afterword.server.platform.accounts.access import person, requires
+from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks.heartbeat import activities
 from afterword.server.platform.web.forms import numbers, refuse
 from afterword.server.platform.web.live import render_live
-from afterword.server.setup.agents.models import Agent
 
 PAGE_SIZE = 50
 
@@ -51,8 +50,6 @@ MIN_SLOTS = 7
 
 @requires(Role.VIEWER)
 def dashboard(request: HttpRequest) -> HttpResponse:
-    if person(request).can_edit and "HX-Request" not in request.headers and not Agent.objects.exists():
-        return redirect("new_agent")
     context = _list_context(request, has_run=True)
     days = _edges(context["selection"])
     found = overview(context["selection"], days)

@@ -1,0 +1,1 @@
+"""Groups conversations by what their users came for."""

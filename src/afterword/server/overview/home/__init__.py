@@ -1,0 +1,1 @@
+"""Home, an agent's health, and the list of settings."""
