@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from afterword.core.conversation import OTHER_FIELDS, Message
+from afterword.core.conversation import ORIGIN_KEYS, OTHER_FIELDS, Message
 from afterword.core.evaluation import ErrorCode
 from afterword.core.labelled_example import LabelledExample
 from afterword.core.redaction import NOTHING, Redactor
@@ -47,6 +47,14 @@ class Case:
         if OTHER_FIELDS in self.metadata:
             stated = {key: value for key, value in self.metadata.items() if key != OTHER_FIELDS}
             object.__setattr__(self, "metadata", stated)
+
+    @property
+    def metadata_without_links(self) -> dict[str, Any]:
+        """The metadata that a judge is shown, and that may support a claim.
+
+        Trace ids mean nothing to a judge, and a link to a recording may be enough to open it.
+        """
+        return {key: value for key, value in self.metadata.items() if key not in ORIGIN_KEYS}
 
     @property
     def own_instructions(self) -> str:

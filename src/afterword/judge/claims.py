@@ -16,4 +16,4 @@ def claims_criterion(case: Case) -> Criterion | None:
 def checked_claims(case: Case) -> CheckedClaims:
     """This blocks, so never call it on an event loop."""
     instructions = "" if case.own_instructions else case.agent_instructions
-    return check_claims(case.messages, instructions, case.policy_for_claims, case.metadata)
+    return check_claims(case.messages, instructions, case.policy_for_claims, case.metadata_without_links)

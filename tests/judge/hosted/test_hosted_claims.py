@@ -133,3 +133,10 @@ def test_in_a_long_conversation_a_part_may_support_a_claim_but_none_can_rule_sup
     result = result_of(user("Hi"), call("get_plan", filler + source + filler), agent("A quarter is $30."))
     assert "costs ten" not in transcript(judge.requests[0])
     assert [claim.mark for claim in result.claims] == [mark]
+
+
+@pytest.mark.parametrize(("key", "is_supported"), [("note", True), ("recording_url", False)])
+def test_a_link_to_the_original_supports_no_claim(judge, key, is_supported):
+    judge.script = answering(marked("supported", "price/ten"))
+    result = result_of(*OPEN, metadata={key: "https://example.com/price/ten"})
+    assert (result.claims[0].mark == "supported") is is_supported

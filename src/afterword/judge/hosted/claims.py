@@ -191,7 +191,7 @@ class OpenClaims:
         texts = {
             ClaimOrigin.INSTRUCTIONS: self._case.agent_instructions,
             ClaimOrigin.POLICY: self._case.policy_for_claims,
-            ClaimOrigin.METADATA: json.dumps(dict(self._case.metadata), ensure_ascii=False),
+            ClaimOrigin.METADATA: json.dumps(self._case.metadata_without_links, ensure_ascii=False),
         }
         return {origin: Message(role="system", content=text) for origin, text in texts.items()}
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from afterword.core.conversation import ORIGIN_KEYS
 from afterword.core.labelled_example import LabelledExample
 from afterword.core.rubric import Priority
 from afterword.core.text import shorten, truncate
@@ -35,7 +34,7 @@ def background(case: Case, room: int) -> str:
     if room < _LEAST_WORTH_SHOWING:
         return instructions and f"{instructions}\n\n"
     room = max(room - len(instructions), 0)
-    metadata = _metadata(case.metadata, min(room // 2, MAX_METADATA_CHARACTERS))
+    metadata = _metadata(case.metadata_without_links, min(room // 2, MAX_METADATA_CHARACTERS))
     examples = _examples(case, min(room - len(metadata), MAX_EXAMPLE_CHARACTERS))
     return "".join(f"{section}\n\n" for section in (instructions, examples, metadata) if section)
 
@@ -56,8 +55,7 @@ def _instructions(case: Case, room: int) -> str:
 
 def _metadata(metadata: Mapping[str, Any], room: int) -> str:
     """Render an entry a line. The shortest come first, so that a huge one cannot crowd out the others."""
-    # Trace ids mean nothing to a judge, and a link to a recording may be enough to open it.
-    entries = sorted((json_line({k: v}) for k, v in metadata.items() if k not in ORIGIN_KEYS), key=len)
+    entries = sorted((json_line({k: v}) for k, v in metadata.items()), key=len)
     lines: list[str] = []
     for entry in entries:
         left = len(entries) - len(lines)
