@@ -135,6 +135,8 @@ ATOMIC = {
 
 # Routes that show or quote conversations.
 VIEWS = {
+    "home": "Viewed Home",
+    "agent_health": "Viewed an agent's health",
     **dict.fromkeys(["critical_results", "api:list_critical_results"], "Viewed the Critical results"),
     "compliance_report": "Viewed a compliance report",
     **dict.fromkeys(["conversation", "api:get_conversation"], "Viewed a conversation"),
@@ -190,6 +192,7 @@ EXEMPT = {
 
 # Routes that show only statistics or settings. Reading them is not recorded.
 UNRECORDED = {
+    "settings",
     *["teaching", "teaching_progress", "api:get_teaching"],
     *["metrics", "api:get_redaction", "siem", "api:list_destinations", "api:get_destination"],
     *["compliance_reports", "api:list_reports", "api:get_report"],

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import ResolverMatch, resolve, reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from afterword.server.platform.accounts.models import Role, User
@@ -29,16 +29,25 @@ def _with_roles(view: View, roles: tuple[Role, Role] | None) -> View:
     return view
 
 
+def may_open(user: User, url: str) -> bool:
+    roles = _roles_for(resolve(url))
+    return roles is None or user.role >= roles[0]
+
+
+def _roles_for(match: ResolverMatch) -> tuple[Role, Role] | None:
+    """Return the roles needed to see and to change a page, or None. `KeyAuth` checks the API's requests."""
+    return None if match.namespace == "api" else getattr(match.func, "roles", (Role.ADMIN, Role.ADMIN))
+
+
 def person(request: HttpRequest) -> User:
     assert isinstance(request.user, User)
     return request.user
 
 
 class RoleMiddleware(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> HttpResponse | None:
-        roles = getattr(view, "roles", (Role.ADMIN, Role.ADMIN))
-        # `KeyAuth` checks the API's requests.
-        if roles is None or (request.resolver_match and request.resolver_match.namespace == "api"):
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        assert request.resolver_match
+        if (roles := _roles_for(request.resolver_match)) is None:
             return None
         if not request.user.is_authenticated:
             return _ask_to_log_in(request)

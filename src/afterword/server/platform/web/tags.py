@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Any
 from urllib.parse import urlsplit
 
 from django import template
@@ -13,8 +14,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from afterword.core.grade import Grade
+from afterword.server.platform.web import navigation
 
 register = template.Library()
+register.filter(navigation.is_listed_in_settings)
 
 
 @register.simple_tag
@@ -30,20 +33,21 @@ def grade_badge(value: str) -> SafeString:
     return format_html('<span class="badge {}">{}{}</span>', label.lower(), icon(label.lower()), label)
 
 
-@register.simple_tag(takes_context=True)
-def nav_link(context: RequestContext, route: str, label: str, symbol: str, *also: str) -> SafeString:
-    """Render a menu link, marked as current on its page, on pages below it, and below the `also` paths."""
-    url, here = reverse(route), context.request.path
-    current = here == url or here.startswith((f"{url}/", *also))
-    return format_html(
-        '<a href="{}" aria-current="{}">{}{}</a>', url, "page" if current else "false", icon(symbol), label
-    )
+@register.inclusion_tag("web/links.html", takes_context=True)
+def sidebar_links(context: RequestContext) -> dict[str, Any]:
+    return {"links": navigation.sidebar(context.request.path)}
+
+
+@register.inclusion_tag("web/agent_tabs.html", takes_context=True)
+def agent_tabs(context: RequestContext, agent_id: str) -> dict[str, Any]:
+    tabs, pages = navigation.agent_tabs(agent_id, context.request.path)
+    return {"tabs": tabs, "pages": pages}
 
 
 @register.simple_tag(takes_context=True)
 def tab(context: RequestContext, route: str, label: str, *args: str) -> SafeString:
-    url, here = reverse(route, args=args), context.request.path
-    current = here == url or here.startswith(f"{url}/")
+    url = reverse(route, args=args)
+    current = navigation.is_at_or_below(context.request.path, url)
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)
 
 
