@@ -124,8 +124,8 @@ summaries.after_withdrawal.functions = [siem.export_withdrawal, write_back.after
 # A Critical result has been acknowledged, resolved or reopened.
 compliance_states.after_state_change.functions = [siem.export_state]
 
-# Conversations were sent again, and now name another agent version.
-conversations.after_version_change.functions = [summaries.move_to_new_version]
+# Conversations have the same messages as before, but another agent version, user or metadata.
+conversations.after_attribute_change.functions = [summaries.follow_attributes]
 
 # --- Erasure
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from afterword.core.rubric import Tag
 from afterword.server.grading.evaluations.models import ConversationSummary, Run
 from afterword.server.grading.evaluations.rollups import counts
+from afterword.server.grading.evaluations.segments import counted, values
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.rubrics.suggestions import withdraw_suggestions
@@ -16,6 +17,8 @@ def erase_results(agent: Agent, conversations: list[Conversation], expired: bool
     for summary in ConversationSummary.objects.filter(pk__in=conversation_ids).defer("corrected"):
         removed.update(counts.contribution(summary))
     counts.apply(added=counts.Changes(), removed=removed)
+    if keys := {key for conversation in conversations for key in values.facet_keys(conversation.metadata)}:
+        counted.forget_unused(agent.id, keys, without=conversation_ids)
     withdraw_suggestions(agent.id, suggestions_of(conversation_ids))
 
 

@@ -298,6 +298,18 @@ class Rollup(models.Model):
         db_table = "evaluations_count"
 
 
+class CountedSegment(models.Model):
+    """A metadata value, or a band of latency or cost, that rollups count. See `segments/counted.py`."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+    dimension = models.CharField(max_length=100)
+    value = models.CharField(max_length=100)
+    facet = models.CharField(max_length=100, blank=True)  # The key of a metadata value's facets.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "dimension", "value"], name="one_segment")]
+
+
 class SavedView(models.Model):
     """A list's filters, columns and order, under a name. Everyone sees it."""
 

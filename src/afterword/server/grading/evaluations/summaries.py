@@ -1,5 +1,6 @@
 """Keeps each conversation's summary, facets, data point values and rollups in step with its runs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
@@ -8,6 +9,7 @@ from django.db import connection, transaction
 
 from afterword.core.evaluation import Result, Status
 from afterword.core.grade import Grade
+from afterword.core.human_handover import is_handed_over
 from afterword.core.verdict import Outcome
 from afterword.server.grading.evaluations.models import (
     UNFINISHED,
@@ -20,7 +22,8 @@ from afterword.server.grading.evaluations.models import (
 from afterword.server.grading.evaluations.query.data_points import indexed, key_of
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import MAX_PASSAGE, Changes, Mark, RollupKind, pair
-from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.grading.evaluations.segments import counted, values
+from afterword.server.ingest.conversations.models import Conversation, messages_of
 from afterword.server.platform.hooks import Hook
 
 # Called with a run whose Pass has been withdrawn, its conversation, and the result that it had.
@@ -66,13 +69,17 @@ def locked(conversation_ids: Iterable[int]) -> list[ConversationSummary]:
 def update(summaries: Sequence[ConversationSummary]) -> None:
     """Save locked summaries whose runs, conversation or tags have changed, and what derives from them."""
     added, removed = Changes(), Changes()
-    had_facets = [summary.pk for summary in summaries if _facets(summary)]
+    stored = [summary.pk for summary in summaries if not summary._state.adding]
     had_data = [summary.pk for summary in summaries if summary.grade]
+    messages = messages_of([summary.conversation for summary in summaries if summary.current])
     for summary in summaries:
         if summary.counted:
             removed.update(counts.contribution(summary))
         _withdraw_outdated_pass(summary)
         _derive(summary)
+        if summary.grade and is_handed_over(messages[summary.pk], summary.conversation.metadata):
+            summary.counted.setdefault(RollupKind.MARK, []).append(Mark.HANDED_OVER)
+    counted.assign(summaries)
     issues = find_issues(summaries)
     for summary in summaries:
         if ids := issues.get(summary.pk):
@@ -81,15 +88,13 @@ def update(summaries: Sequence[ConversationSummary]) -> None:
     ConversationSummary.objects.bulk_create(
         summaries, update_conflicts=True, unique_fields=["conversation"], update_fields=_COLUMNS
     )
-    if had_facets:
-        Facet.objects.filter(conversation__in=had_facets).delete()
     if had_data:
         DataPointValue.objects.filter(conversation__in=had_data).delete()
-    Facet.objects.bulk_create(
-        Facet(kind=kind, key=key, **_about(s)) for s in summaries for kind, key in _facets(s)
-    )
+    lost_values = _save_facets(summaries, stored)
     DataPointValue.objects.bulk_create(value for summary in summaries for value in _data(summary))
     counts.apply(added, removed)
+    for agent_id, keys in sorted(lost_values.items()):
+        counted.forget_unused(agent_id, keys)
 
 
 @transaction.atomic
@@ -162,9 +167,35 @@ def _keys(summary: ConversationSummary, result: Result | None) -> dict[RollupKin
     }
 
 
-def _facets(summary: ConversationSummary) -> list[tuple[str, str]]:
-    reasons = [(RollupKind.STATE.value, summary.reason)] if summary.reason else []
-    return reasons + [(kind, key) for kind in _FACETS for key in summary.counted.get(kind, [])]
+def _save_facets(summaries: Sequence[ConversationSummary], stored: list[int]) -> dict[str, set[str]]:
+    """Write the facets that have changed, and return by agent the keys of the metadata values that have gone.
+
+    A conversation's metadata is indexed when it arrives, so its first grade has only to add a few rows.
+    """
+    had = defaultdict(set)
+    rows = Facet.objects.filter(conversation__in=stored).values_list("conversation", "kind", "key", "at")
+    for pk, kind, key, at in rows if stored else []:
+        had[pk].add((kind, key, at))
+    new, outdated, lost_values = list[Facet](), [], defaultdict(set)
+    for summary in summaries:
+        wanted, kept = {(kind, key, summary.at) for kind, key in _facets(summary)}, had[summary.pk]
+        if not kept <= wanted:
+            outdated.append(summary.pk)
+            if lost := {k for kind, k, _ in kept if kind == RollupKind.SEGMENT} - {k for _, k, _ in wanted}:
+                lost_values[summary.agent_id] |= lost
+            kept = set()
+        new += (Facet(kind=kind, key=key, **_about(summary)) for kind, key, _ in wanted - kept)
+    if outdated:
+        Facet.objects.filter(conversation__in=outdated).delete()
+    Facet.objects.bulk_create(new)
+    return lost_values
+
+
+def _facets(summary: ConversationSummary) -> Iterator[tuple[str, str]]:
+    if summary.reason:
+        yield RollupKind.STATE, summary.reason
+    yield from ((kind, key) for kind in _FACETS for key in summary.counted.get(kind, []))
+    yield from ((RollupKind.SEGMENT, key) for key in values.facet_keys(summary.conversation.metadata))
 
 
 def _data(summary: ConversationSummary) -> Iterator[DataPointValue]:
@@ -178,6 +209,6 @@ def _about(summary: ConversationSummary) -> dict[str, Any]:
     return {"conversation_id": summary.pk, "agent_id": summary.agent_id, "at": summary.at}
 
 
-def move_to_new_version(conversations: list[Conversation]) -> None:
-    """Count the conversations' results under the agent version that each now names."""
+def follow_attributes(conversations: list[Conversation]) -> None:
+    """List and count the conversations under the agent version and the metadata that each now has."""
     update(locked([conversation.pk for conversation in conversations]))

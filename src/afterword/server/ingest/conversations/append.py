@@ -77,6 +77,7 @@ def append(
             row.chunks.create(messages=chunk)
             search.extend(row.pk, terms)
             row.preview = row.preview or preview_of(messages)
+            row.measure(messages, appended=True)
             if row.never_evaluated == ErrorCode.EMPTY:
                 row.never_evaluated = reason_to_skip(core.Conversation(messages=messages)) or ""
         row.save()

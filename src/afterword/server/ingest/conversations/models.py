@@ -1,4 +1,5 @@
 import hashlib
+import sys
 from collections.abc import Collection, Sequence
 
 from django.db import models
@@ -30,6 +31,10 @@ class Conversation(models.Model):
     # An incognito conversation keeps no user id, only this checksum, to tell different users apart.
     user_checksum = models.CharField(max_length=4, blank=True, default="")
     metadata = models.JSONField(default=dict)
+    # The metadata's keys that were added later, such as a rating. A resend that lacks them leaves them.
+    added_keys = models.JSONField(default=list)
+    latency_ms = models.BigIntegerField(null=True)  # Of the agent's slowest reply, if any was measured.
+    cost_usd = models.FloatField(null=True)  # What the agent's own replies cost, if the sender says.
     completed_at = models.DateTimeField()  # While it is active, when it was last heard from.
     message_count = models.IntegerField(default=0)
     size = models.IntegerField(default=0)  # Bytes of its messages, as JSON.
@@ -47,6 +52,15 @@ class Conversation(models.Model):
                 fields=["agent", "original_id", "id"],
                 condition=models.Q(original_id__isnull=False),
                 name="conversation_by_original_id",
+            ),
+            # For the lists' filters on latency and cost.
+            *(
+                models.Index(
+                    fields=["agent", column],
+                    condition=models.Q(**{f"{column}__isnull": False}),
+                    name=f"conversation_by_{column}",
+                )
+                for column in ("latency_ms", "cost_usd")
             ),
             # For finding the active conversations that have gone silent.
             models.Index(
@@ -72,6 +86,17 @@ class Conversation(models.Model):
             self.user_checksum = user_checksum(self.user_id)
         self.incognito, self.never_evaluated = True, ErrorCode.INCOGNITO
         self.user_id, self.metadata, self.preview = "", {}, ""
+        self.added_keys, self.latency_ms, self.cost_usd = [], None, None
+
+    def measure(self, messages: Sequence[core.Message], appended: bool = False) -> None:
+        """Take the latency and the cost from the messages, which are all that it has unless `appended`."""
+        stats = [message.turn_stats for message in messages if message.turn_stats]
+        if appended:
+            stats.append(core.TurnStats.model_construct(latency_ms=self.latency_ms, cost_usd=self.cost_usd))
+        self.latency_ms = max((s.latency_ms for s in stats if s.latency_ms is not None), default=None)
+        costs = [s.cost_usd for s in stats if s.cost_usd is not None]
+        # Rounded, so that ten costs of $0.01 reach a filter's $0.1.
+        self.cost_usd = round(min(sum(costs), sys.float_info.max), 9) if costs else None
 
     def check_limits(self) -> None:
         place = f"conversation {self.external_id}"

@@ -51,7 +51,7 @@ MIN_TERMS = 2_000
 
 # `server/wiring.py` says when each of these is called, and lists its functions.
 after_store: Hook[[Agent, list[Conversation], bool]] = Hook()
-after_version_change: Hook[[list[Conversation]]] = Hook()
+after_attribute_change: Hook[[list[Conversation]]] = Hook()
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,6 @@ class Draft:
     newly_replaced: list[core.Message] = field(default_factory=list)
     is_changed: bool = False  # It gets a new revision, and so a new evaluation.
     has_new_attributes: bool = False  # Its id, user, metadata or agent version has changed.
-    has_new_version: bool = False  # It names another agent version.
     was_incognito: bool = False
     # What to write. With `keeps_saved` it is appended to what is stored, and otherwise it replaces that.
     keeps_saved: bool = False
@@ -162,8 +161,8 @@ class Intake:
         if changed:
             after_store(self._agent, [draft.row for draft in changed], self._hold)
             self._erase_quotes(changed)
-        if moved := [draft.row for draft in self._drafts if draft.has_new_version]:
-            after_version_change(moved)
+        if amended := [d.row for d in self._drafts if d.has_new_attributes and not d.is_changed]:
+            after_attribute_change(amended)
         return self._receipts
 
     def _make_plan(self, rows: list[Conversation]) -> None:
@@ -226,6 +225,7 @@ class Intake:
             draft.messages, row.message_count, row.preview = messages, len(messages), preview_of(messages)
             merged = new if messages is new.messages else new.model_copy(update={"messages": messages})
             row.never_evaluated = reason_to_skip(merged) or ""
+            row.measure(messages)
 
     def _encode(self, changed: list[Draft]) -> None:
         """Encode and tokenise what is to be written. If messages were only appended, write just those."""
@@ -380,8 +380,9 @@ def _update_attributes(draft: Draft, new: core.Conversation) -> None:
     """Copy the agent version, user and metadata to the row. Those that the sender omits stay as they are."""
     row = draft.row
     before = (row.agent_version, row.user_id, row.metadata)
-    draft.has_new_version |= bool(row.pk) and new.agent_version not in (None, row.agent_version)
     row.agent_version = new.agent_version or row.agent_version
     if not row.incognito:
-        row.user_id, row.metadata = new.user_id or row.user_id, new.metadata or row.metadata
+        added = {key: value for key, value in row.metadata.items() if key in row.added_keys}
+        row.user_id = new.user_id or row.user_id
+        row.metadata = new.metadata | added if new.metadata else row.metadata
     draft.has_new_attributes |= before != (row.agent_version, row.user_id, row.metadata)

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 from pydantic import BaseModel
 
@@ -17,6 +17,7 @@ from afterword.core.grade import Grade
 from afterword.server.grading.evaluations.models import ConversationSummary, DataPointValue, Facet
 from afterword.server.grading.evaluations.query.data_points import DataFilter, Operator
 from afterword.server.grading.evaluations.rollups.counts import Mark, RollupKind, pair
+from afterword.server.grading.evaluations.segments.values import METADATA, facet_key
 from afterword.server.ingest.conversations import search
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.setup.agents.models import Agent
@@ -63,6 +64,12 @@ class Filter(BaseModel):
     issue: str = ""  # An issue's id.
     topic: str = ""  # A topic's id.
     version: str = ""
+    metadata: dict[str, str] = {}  # The value that each key must have. Nested keys are joined by dots.
+    user_id: str = ""
+    min_latency_ms: float | None = None  # Of the agent's slowest reply.
+    under_latency_ms: float | None = None
+    min_cost_usd: float | None = None  # The agent's own cost, not the judge's.
+    under_cost_usd: float | None = None
     search: str = ""
     data: list[DataFilter] = []
     conversation: str = ""  # The sender's id for it.
@@ -86,9 +93,10 @@ class Filter(BaseModel):
 
     def url(self) -> str:
         """Return the address of the page that lists exactly these conversations."""
-        given = self.model_dump(mode="json", exclude_defaults=True, exclude={"has_run", "data"})
+        given = self.model_dump(mode="json", exclude_defaults=True, exclude={"has_run", "data", "metadata"})
         query = [(name, "1" if value is True else value) for name, value in given.items()]
         query += [("where", condition.written()) for condition in self.data]
+        query += [(METADATA + key, value) for key, value in self.metadata.items()]
         judged = [kind for kind, _ in self.facets() if kind is not RollupKind.TOPIC]
         has_run = self.has_run or self.grade or self.graded or self.sentiment or judged
         return f"{_path('dashboard' if has_run else 'chats')}?{urlencode(query)}".removesuffix("?")
@@ -176,10 +184,18 @@ class Filter(BaseModel):
             if condition.test is not Operator.MISSING:
                 rows = self.scope(DataPointValue.objects.filter(condition.data()))
                 yield IndexedCondition(rows, (By.END,) if condition.test is Operator.IS else ())
-        if self.conversation:
-            agents = [self.agent] if self.agent else Agent.objects.all()
-            named = Conversation.objects.filter(agent__in=agents, external_id=self.conversation)
-            yield IndexedCondition(ConversationSummary.objects.filter(pk__in=named))
+        for key, value in self.metadata.items():
+            yield IndexedCondition(facets.filter(kind=RollupKind.SEGMENT, key=facet_key(key, value)), orders)
+        for lookups in (
+            {"external_id": self.conversation or None},
+            {"user_id": self.user_id or None},
+            {"latency_ms__gte": self.min_latency_ms, "latency_ms__lt": self.under_latency_ms},
+            {"cost_usd__gte": self.min_cost_usd, "cost_usd__lt": self.under_cost_usd},
+        ):
+            if given := {lookup: limit for lookup, limit in lookups.items() if limit is not None}:
+                agents = [self.agent] if self.agent else Agent.objects.all()  # Their indexes need the agent.
+                found = Conversation.objects.filter(agent__in=agents, **given)
+                yield IndexedCondition(found.annotate(conversation_id=F("pk")))
         if self.ids is not None:
             yield IndexedCondition(ConversationSummary.objects.filter(pk__in=self.ids))
 

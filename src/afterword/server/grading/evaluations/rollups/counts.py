@@ -43,12 +43,13 @@ class RollupKind(StrEnum):
     # These three have many keys, so no `Tally` lists them. Read them with `by_key`.
     ISSUE = "issue"  # Its key is an issue's id.
     TOPIC = "topic"  # Its key is a topic's id.
-    SEGMENT = "segment"  # Its key is a `pair` of a metadata key and its value.
+    SEGMENT = "segment"  # Its key is a `CountedSegment`'s id, and in a facet a digest of the value.
 
 
 class Mark(StrEnum):
     UNSURE = "unsure"
     CORRECTED = "corrected"
+    HANDED_OVER = "handed_over"  # A person took over from the agent.
 
 
 def pair(first: str, second: str) -> str:
