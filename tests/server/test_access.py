@@ -20,6 +20,7 @@ KEYED = {"v1/traces": Scope.INGEST, "v1/logs": Scope.INGEST, "metrics": Scope.RE
 VIEWER, EDITOR, ADMIN = Role
 # The role that may GET, and the role that may POST. Any other page is for admins.
 PAGES = {
+    **dict.fromkeys(["home", "agent_health", "settings"], (VIEWER, VIEWER)),
     **dict.fromkeys(
         ["dashboard", "chats", "conversation", "agents", "connect", "export_rubric"], (VIEWER, VIEWER)
     ),

@@ -36,6 +36,9 @@ ORIGIN_KEYS = (SOURCE_URL, RECORDING_URL, TRACE_IDS)
 # The metadata's key for unknown text beside a record's messages. The sender did not ask for it to be judged.
 OTHER_FIELDS = "other_fields"
 
+# The metadata's key for whether a person took the conversation over from the agent: true or false.
+HANDED_OVER = "handed_over"
+
 # This begins the text of a private message, so that a judge or a person sees what it is.
 PRIVATE_NOTE = "[private note, not shown to the user]"
 

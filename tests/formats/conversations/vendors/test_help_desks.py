@@ -93,7 +93,7 @@ def test_an_intercom_conversation_keeps_speakers_notes_and_actions():
     assert (conversation.id, conversation.user_id, conversation.status) == ("31", "u-7", "completed")
     assert (conversation.completed_at.timestamp(), conversation.metadata) == (
         START + 6,
-        {"assigned_to": "team 9"},
+        {"assigned_to": "team 9", "handed_over": True},
     )
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from typing import Any
 
-from afterword.core.conversation import Identifier, Moment, Shape
+from afterword.core.conversation import HANDED_OVER, Identifier, Moment, Shape
 from afterword.core.errors import InputError
 from afterword.core.text import Text
 from afterword.formats.conversations.pieces import Call, Draft, Result, marker
@@ -129,10 +129,17 @@ def read(record: dict[str, Any]) -> list[Update]:
     metadata = {
         "assigned_to": assignee.id and f"{assignee.type} {assignee.id}",
         "fin_resolution": found.ai_agent.resolution_state,
+        HANDED_OVER: _person_replied_after_bot(parts) or None,
         "rating": found.conversation_rating.rating,
     }
     drafts = _drafts(found.source.model_copy(update={"created_at": found.created_at}), parts)
     return [Update(conversation_of(fields, metadata, drafts))] if drafts else []
+
+
+def _person_replied_after_bot(parts: list[_Part]) -> bool:
+    replies = [p for p in parts if p.body and not any(word in p.part_type for word in _PRIVATE_PARTS)]
+    authors = [part.author.type for part in replies]
+    return "bot" in authors and "admin" in authors[authors.index("bot") :]
 
 
 def _is_html(text: str) -> bool:

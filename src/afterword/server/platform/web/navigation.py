@@ -44,7 +44,7 @@ ENTRIES = [
 
 SETTINGS = {
     "Grading": [
-        Entry("sources", "Sources", "plug", "Bring in conversations from a help desk, a voice platform or traces."),
+        Entry("sources", "Sources", "plug", "Fetch conversations from help desks, voice platforms and more."),
         Entry("judges", "Judge", "scales", "Choose the model that reads conversations."),
         Entry("alerts", "Alerts", "bell", "Hear of Critical conversations by Slack, email or a webhook."),
         Entry("usage", "Usage", "gauge", "See what grading costs, and the monthly limit."),
@@ -55,11 +55,11 @@ SETTINGS = {
         Entry("api:openapi-view", "API reference", "code", "Look up every route of the API."),
     ],
     "Records": [
-        Entry("compliance_reports", "Compliance reports", "clipboard", "Keep a period's violations for an auditor."),
+        Entry("compliance_reports", "Compliance reports", "clipboard", "Show an auditor what went wrong."),
         Entry("siem", "SIEM", "stream", "Send grades and audit entries to your security tools."),
         Entry("audit", "Audit log", "ledger", "See who viewed, changed or exported what."),
     ],
-}  # fmt: skip
+}
 _ALL_SETTINGS = [entry for entries in SETTINGS.values() for entry in entries]
 
 
