@@ -59,7 +59,7 @@ def store(traffic, number):
 
 def multiply(traffic):
     """Turns a database that holds the patterns into one that holds all the traffic."""
-    kept = [[key[1:] for key in counts.contribution(s)] for s in ConversationSummary.objects.order_by("pk")]
+    kept = [[key[1:-1] for key in counts.contribution(s)] for s in ConversationSummary.objects.order_by("pk")]
     connection.close()
     with closing(connect(connection.settings_dict["NAME"], isolation_level=None)) as db:
         db.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-500000; BEGIN")
@@ -85,7 +85,7 @@ def contents():
         for model in (*COPIED, Rollup):
             columns = ", ".join(f'"{column}"' for column in _columns(model) if column not in RANDOM)
             cursor.execute(f"SELECT {columns} FROM {model._meta.db_table}")
-            yield Counter(row for row in cursor.fetchall() if model is not Rollup or row[-1])
+            yield Counter(row for row in cursor.fetchall() if model is not Rollup or row[-3])
 
 
 def _columns(model):

@@ -28,6 +28,7 @@ class ErrorCode(StrEnum):
     JUDGE_REFUSED = "judge_refused"
     JUDGE_INVALID_REPLY = "judge_invalid_reply"
     NO_CREDITS = "no_credits"
+    NOT_SAMPLED = "not_sampled"
     INCOGNITO = "incognito"
     SYSTEM = "system"
     DISABLED = "disabled"
@@ -47,7 +48,8 @@ _EXPLANATIONS = {
     ErrorCode.JUDGE_UNAVAILABLE: "The judge was unavailable",
     ErrorCode.JUDGE_REFUSED: "The judge refused to answer",
     ErrorCode.JUDGE_INVALID_REPLY: "The judge's reply was incomplete",
-    ErrorCode.NO_CREDITS: "Too few credits were left this month",
+    ErrorCode.NO_CREDITS: "Too few credits were left",
+    ErrorCode.NOT_SAMPLED: "Not in the sample, so only code checked it",
     ErrorCode.INCOGNITO: "Incognito, so its content is not kept",
     ErrorCode.SYSTEM: "A system conversation",
     ErrorCode.DISABLED: "Evaluation was switched off",
@@ -96,6 +98,14 @@ class Result(Verdict):
             case GradeStep.CLEAN:
                 return "No tool and no criterion failed"
         return self.error_code.explanation if self.error_code else "Waiting for the judge"
+
+    @property
+    def is_critical_by_code(self) -> bool:
+        """Whether it would be Critical without a judge. Claims do not count, since a judge lists them."""
+        failed = self.failed(Priority.CRITICAL)
+        return bool(self.tool_failures) or any(
+            c.decided_by is DecidedBy.CODE and not c.claims for c in failed
+        )
 
     @property
     def other_doubts(self) -> list[CriterionResult]:

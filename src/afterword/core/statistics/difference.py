@@ -36,7 +36,7 @@ class Sides(ABC):
 class Rates(Sides):
     @classmethod
     def of(cls, a: Rate, b: Rate) -> Self:
-        return cls((a.count, b.count), (a.value, b.value))
+        return cls((a.effective.count, b.effective.count), (a.value, b.value))
 
     def interval(self, risk: float) -> Interval | None:
         """Return Newcombe's hybrid interval, built from likelihood-ratio limits instead of Wilson's.

@@ -142,6 +142,9 @@ class ConversationSummary(models.Model):
     # A random number that never changes. The review sample takes the conversations with the lowest.
     sample_key = models.IntegerField(default=random_sample_key, db_column="lot")
     topic = models.BigIntegerField(default=0)  # The id of its topic, or 0 if it has none.
+    # Its chance of being judged, and whether it was drawn. Both are null unless sampling has decided on it.
+    probability = models.FloatField(null=True)
+    sampled = models.BooleanField(null=True)
     # These are copied from the conversation and its runs, so that lists can filter by an index.
     at = models.DateTimeField()
     state = models.CharField(max_length=10, choices=State)  # Empty while it waits to be derived anew.
@@ -155,6 +158,9 @@ class ConversationSummary(models.Model):
     counted = models.JSONField(default=dict)  # The keys of each kind.
     rubric = models.BigIntegerField(default=0)
     judge = models.CharField(max_length=200, blank=True)
+    # How many conversations it stands for, in the rates of the judge's answers and in those of grades.
+    weight = models.FloatField(default=1, db_default=1)
+    grade_weight = models.FloatField(default=1, db_default=1)
 
     class Meta:
         db_table = "evaluations_standing"
@@ -293,6 +299,10 @@ class Rollup(models.Model):
     rubric = models.BigIntegerField()
     judge = models.CharField(max_length=200)
     number = models.IntegerField()
+    # By how many thousandths the sums of the sampling weights, and of their squares, exceed `number`.
+    # They are whole numbers, so that subtracting a conversation leaves nothing behind.
+    extra_weight = models.BigIntegerField(db_default=0)
+    extra_squares = models.BigIntegerField(db_default=0)
 
     class Meta:
         db_table = "evaluations_count"

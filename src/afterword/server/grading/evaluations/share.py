@@ -1,6 +1,6 @@
 """The one form in which the API reports a proportion."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -12,11 +12,13 @@ class Share(BaseModel):
 
     hits: int = Field(description="The numerator.")
     count: int = Field(description="The denominator.")
-    rate: float | None = Field(description="`hits` divided by `count`. Null if `count` is 0.")
+    rate: float | None = Field(
+        description="`hits` divided by `count`, but weighted where the agent samples. Null if `count` is 0."
+    )
     interval: tuple[float, float] = Field(description="The 95% Wilson score interval of the rate.")
 
     @classmethod
-    def of(cls, rate: Rate) -> "Share":
+    def of(cls, rate: Rate) -> Self:
         return cls(hits=rate.hits, count=rate.count, rate=rate.value, interval=rate.interval())
 
     @model_validator(mode="before")

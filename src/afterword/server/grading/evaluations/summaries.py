@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from afterword.core.evaluation import Result, Status
 from afterword.core.grade import Grade
 from afterword.core.human_handover import is_handed_over
+from afterword.core.sampling import weight_of
 from afterword.core.verdict import Outcome
 from afterword.server.grading.evaluations.models import (
     UNFINISHED,
@@ -138,6 +139,9 @@ def _derive(summary: ConversationSummary) -> None:
     status = shown.status if shown else ""
     summary.status = Status.QUEUED if status in UNFINISHED or summary.awaits_judge else status
     summary.rubric, summary.judge = (current.rubric_id or 0, current.model_name) if current else (0, "")
+    is_certain = bool(summary.probability and current and current.result.is_critical_by_code)
+    summary.weight = weight_of(summary.probability, summary.sampled)
+    summary.grade_weight = 1 if is_certain else summary.weight
     summary.counted = {kind: keys for kind, keys in _keys(summary, result).items() if keys}
 
 

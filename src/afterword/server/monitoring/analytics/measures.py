@@ -25,14 +25,13 @@ class Measure:
     def rate(self, tally: Tally) -> Rate:
         match self.kind:
             case "grade":
-                return Rate(tally.grades[self.key], tally.graded)
+                return tally.grade_rate(self.key)
             case "sentiment":
-                return Rate(tally.sentiments[self.key], tally.sentiments.total())
+                return tally.sentiment_rate(self.key)
             case "criterion":
-                return Rate(tally.failed[self.key], tally.failed[self.key] + tally.passed[self.key])
+                return tally.failure_rate(self.key)
             case "tag":
-                # A person may tag a conversation that has no grade.
-                return Rate(tally.tags[self.key], max(tally.graded, tally.tags[self.key]))
+                return tally.tag_rate(self.key)
 
     def url(self, agent: str, period: Period, **more: Any) -> str:
         if self == PASS_RATE:
@@ -129,7 +128,7 @@ def percent(share: float | None) -> str:
 
 
 def out_of(rate: Rate) -> str:
-    return f"{rate.hits:,} of {rate.count:,}"
+    return f"{rate.hits:,} of {rate.count:,}" + (", weighted for sampling" if rate.weights else "")
 
 
 def interval(rate: Rate) -> str:

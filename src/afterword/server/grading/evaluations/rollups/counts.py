@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Q
 
-from afterword.core.statistics.rate import Rate
+from afterword.core.statistics.rate import Rate, WeightedCount
 from afterword.server.grading.evaluations.models import ConversationSummary, Rollup
 from afterword.server.grading.evaluations.rollups import spans
 from afterword.server.platform.database.counters import add_up
@@ -24,6 +24,7 @@ from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.rubrics.models import RubricVersion
 
 MAX_PASSAGE = 400  # Characters in a key. PostgreSQL limits the size of an index's entries.
+_THOUSANDTHS = 1_000
 
 
 class RollupKind(StrEnum):
@@ -58,7 +59,10 @@ def pair(first: str, second: str) -> str:
 
 @dataclass
 class Tally:
-    """Numbers of conversations. Only the counters of the requested kinds are filled."""
+    """Numbers of conversations. Only the counters of the requested kinds are filled.
+
+    Never divide the counters: a sampled conversation stands for several, which only the rates allow for.
+    """
 
     states: Counter[str] = field(default_factory=Counter)
     reasons: Counter[tuple[str, str]] = field(default_factory=Counter)  # By state and error code.
@@ -74,6 +78,8 @@ class Tally:
     marks: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
     costs: Counter[int] = field(default_factory=Counter)  # By the credits that the evaluation cost.
+    # What sampling weights add to the counters above, by the counter's name and key.
+    _extra: dict[tuple[str, Any], WeightedCount] = field(default_factory=dict)
 
     @property
     def conversations(self) -> int:
@@ -91,36 +97,69 @@ class Tally:
     def credits(self) -> int:
         return sum(cost * number for cost, number in self.costs.items())
 
+    def weighted(self, counter: str, *keys: Any) -> WeightedCount:
+        """Return the sum of some keys of the counter with this name, or of all its keys, with weights."""
+        numbers = getattr(self, counter)
+        keys = keys or tuple(numbers)
+        extras = (self._extra[counter, key] for key in keys if (counter, key) in self._extra)
+        return sum(extras, WeightedCount.of(sum(numbers[key] for key in keys)))
+
     def grade_rate(self, *grades: str) -> Rate:
         """Return the share of the graded conversations that have one of these grades."""
-        return Rate(sum(self.grades[grade] for grade in grades), self.graded)
+        return Rate.of(self.weighted("grades", *grades), self.weighted("grades"))
 
     def outcome_rate(self, outcome: str) -> Rate:
         """Return the share of the conversations with a known outcome that have this one."""
-        return Rate(self.outcomes[outcome], self.outcomes.total())
+        return Rate.of(self.weighted("outcomes", outcome), self.weighted("outcomes"))
 
     def mark_rate(self, mark: Mark) -> Rate:
         """Return the share of the graded conversations that have this mark."""
-        return Rate(self.marks[mark], max(self.graded, self.marks[mark]))
+        return Rate.of(self.weighted("marks", mark), self.weighted("grades"))
+
+    def tag_rate(self, tag: str) -> Rate:
+        """Return the share of the graded conversations that have this tag."""
+        return Rate.of(self.weighted("tags", tag), self.weighted("grades"))
+
+    def sentiment_rate(self, sentiment: str) -> Rate:
+        return Rate.of(self.weighted("sentiments", sentiment), self.weighted("sentiments"))
+
+    def failure_rate(self, criterion_id: str) -> Rate:
+        """Return the share of failures among the conversations that the criterion applied to."""
+        failed = self.weighted("failed", criterion_id)
+        return Rate.of(failed, failed + self.weighted("passed", criterion_id))
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
+        both = Tally(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)[:-1]))
+        for key, extra in [*self._extra.items(), *other._extra.items()]:
+            both._extra[key] = both._extra.get(key, WeightedCount()) + extra
+        return both
 
-    def add(self, kind: str, key: str, grade: str, number: int) -> None:
-        if counter := _BY_KEY.get(kind):
+    def add(self, kind: str, key: str, grade: str, number: int, weight: int = 0, squares: int = 0) -> None:
+        """Count in a rollup. The last two arguments are its `extra_weight` and `extra_squares`."""
+
+        def count(counter: str, key: Any) -> None:
             getattr(self, counter)[key] += number
+            if weight or squares:
+                extra = WeightedCount(0, weight / _THOUSANDTHS, squares / _THOUSANDTHS)
+                self._extra[counter, key] = self._extra.get((counter, key), WeightedCount()) + extra
+
+        if counter := _BY_KEY.get(kind):
+            count(counter, key)
         elif kind == RollupKind.FAILED_BY_TAG:
-            criterion, tag = json.loads(key)
-            self.failed_by_tag[criterion, tag] += number
+            count("failed_by_tag", tuple(json.loads(key)))
         elif kind == RollupKind.CREDITS:
             self.costs[int(key)] += number
         else:
             state, _, reason = key.partition(":")
             self.states[state] += number
             if reason:
-                self.reasons[state, reason] += number
+                count("reasons", (state, reason))
             if grade:
-                self.grades[grade] += number
+                count("grades", grade)
+
+    def add_grade(self, grade: str, weight: float) -> None:
+        """Count in one conversation that was read from its summary, with its weight."""
+        self.add(RollupKind.STATE, "", grade, 1, *_extras(weight))
 
 
 _BY_KEY: dict[str, str] = {
@@ -138,10 +177,13 @@ _BY_KEY: dict[str, str] = {
 
 Edges = Sequence[datetime | None]
 Kinds = Iterable[RollupKind]
-# Amounts to add to the rollups, keyed by the quarter of an hour and the columns in `_KEY`.
-Changes = Counter[tuple[int, str, str, str, str, str, int, str]]
+# Amounts to add to the rollups, keyed by the quarter of an hour, the columns in `_KEY` and the weight.
+Changes = Counter[tuple[int, str, str, str, str, str, int, str, float]]
 
 _KEY = ("agent_id", "kind", "key", "grade", "version", "rubric", "judge")
+_SUMS = ("number", "extra_weight", "extra_squares")
+# These are known without a judge, so a conversation that code makes Critical counts in them, drawn or not.
+_WITHOUT_JUDGE = {RollupKind.STATE, RollupKind.TOPIC, RollupKind.SEGMENT, RollupKind.ISSUE}
 _ALL = tuple(set(RollupKind) - {RollupKind.ISSUE, RollupKind.TOPIC, RollupKind.SEGMENT})
 
 
@@ -180,8 +222,8 @@ def by_key(
     """
     groups: dict[str, list[Tally]] = defaultdict(lambda: [Tally() for _ in edges[1:]])
     rows = _sums(edges, [kind], ["key", "grade"], agent_id=agent, version=version, key=key)
-    for period, found, grade, number in rows:
-        groups[found][period].add(RollupKind.STATE, "", grade, number)
+    for period, found, grade, *sums in rows:
+        groups[found][period].add(RollupKind.STATE, "", grade, *sums)
     return dict(groups)
 
 
@@ -199,18 +241,21 @@ def setups_between(edges: Edges, agent: str = "") -> list[set[tuple[str, Setup]]
         _sums(edges, [RollupKind.STATE], ["agent_id", "version", "rubric", "judge", "grade"], agent_id=agent)
     )
     numbers, periods = _rubric_numbers(row[3] for row in rows), [set[tuple[str, Setup]]() for _ in edges[1:]]
-    for period, agent_id, version, rubric, judge, grade, _ in rows:
+    for period, agent_id, version, rubric, judge, grade, *_ in rows:
         if grade:
             periods[period].add((agent_id, Setup(version, numbers.get(rubric), judge)))
     return periods
 
 
 def grades_among(edges: Edges, kind: RollupKind, key: str, agent: str, version: str) -> list[Counter[str]]:
+    return [tally.grades for tally in tallies_among(edges, kind, key, agent, version)]
+
+
+def tallies_among(edges: Edges, kind: RollupKind, key: str, agent: str, version: str) -> list[Tally]:
     """Count by grade the conversations with one tag, failed criterion or other key. "" means any."""
-    periods = [Counter[str]() for _ in edges[1:]]
-    for period, grade, number in _sums(edges, [kind], ["grade"], agent_id=agent, version=version, key=key):
-        if grade:
-            periods[period][grade] += number
+    periods = [Tally() for _ in edges[1:]]
+    for period, grade, *sums in _sums(edges, [kind], ["grade"], agent_id=agent, version=version, key=key):
+        periods[period].add(RollupKind.STATE, "", grade, *sums)
     return periods
 
 
@@ -220,6 +265,7 @@ def contribution(summary: ConversationSummary) -> Changes:
     return Counter(
         # Don't split passes by grade: no query needs that, and they are most of the rows.
         (quarter, summary.agent_id, kind, key, "" if kind == RollupKind.PASSED else summary.grade, *setup)
+        + (summary.grade_weight if kind in _WITHOUT_JUDGE else summary.weight,)
         for kind, keys in summary.counted.items()
         for key in keys
     )
@@ -231,7 +277,13 @@ def apply(added: Changes, removed: Changes) -> None:
     for (quarter, *key), number in changes.items():
         for span in spans.around(quarter):
             rows[*span, *key] += number
-    add_up(Rollup, ["span", "start", *_KEY], ["number"], ((*key, n) for key, n in rows.items() if n))
+    sums = ((*key, n, *_extras(weight, n)) for (*key, weight), n in rows.items() if n)
+    add_up(Rollup, ["span", "start", *_KEY], _SUMS, sums)
+
+
+def _extras(weight: float, number: int = 1) -> tuple[int, int]:
+    """Return the `extra_weight` and `extra_squares` of some conversations with the same weight."""
+    return number * round((weight - 1) * _THOUSANDTHS), number * round((weight**2 - 1) * _THOUSANDTHS)
 
 
 def _rubric_numbers(keys: Iterable[int]) -> dict[int, int]:
@@ -240,15 +292,15 @@ def _rubric_numbers(keys: Iterable[int]) -> dict[int, int]:
 
 def _tallies(edges: Edges, kinds: Kinds, by: Sequence[str], **equal: str) -> dict[Any, list[Tally]]:
     groups: dict[Any, list[Tally]] = defaultdict(lambda: [Tally() for _ in edges[1:]])
-    for period, kind, key, grade, *group, number in _sums(
+    for period, kind, key, grade, *group, number, weight, squares in _sums(
         edges, list(kinds), ["kind", "key", "grade", *by], **equal
     ):
-        groups[tuple(group)][period].add(kind, key, grade, number)
+        groups[tuple(group)][period].add(kind, key, grade, number, weight, squares)
     return groups
 
 
 def _sums(edges: Edges, kinds: list[RollupKind], by: list[str], **equal: str) -> Iterator[Sequence[Any]]:
-    """Yield the period's index, the columns in `by`, and a count. Empty values in `equal` match all."""
+    """Yield the period's index, the columns in `by`, and `_SUMS`. Empty values in `equal` match all."""
     equal = {column: value for column, value in equal.items() if value}
     periods = list(pairwise(_closed(edge, first=not index) for index, edge in enumerate(edges)))
     yield from _from_rollups(periods, kinds, by, equal)
@@ -283,9 +335,10 @@ def _from_rollups(
     else:
         # NOT INDEXED leaves only the primary key. Otherwise SQLite may first index the whole table.
         rows = f"{table} c NOT INDEXED WHERE {where}"
+    sums = ", ".join(f"CAST(SUM(c.{name}) AS BIGINT)" for name in _SUMS)
     statement = f"""
         WITH wanted (period, span, start) AS (VALUES {", ".join(wanted)})
-        SELECT {columns}, SUM(c.number) FROM wanted CROSS JOIN {Agent._meta.db_table} a CROSS JOIN {rows}
+        SELECT {columns}, {sums} FROM wanted CROSS JOIN {Agent._meta.db_table} a CROSS JOIN {rows}
         GROUP BY {columns} HAVING SUM(c.number) <> 0
     """
     with connection.cursor() as cursor:
@@ -302,7 +355,7 @@ def _from_summaries(
     within = Q.create([Q(at__gte=since, at__lt=until) for _, since, until in ends], Q.OR)
     for summary in ConversationSummary.objects.filter(within).defer("corrected"):
         period = next(n for n, since, until in ends if since <= summary.at < until)
-        for _, *key in contribution(summary):
+        for _, *key, weight in contribution(summary):
             row = dict(zip(_KEY, key, strict=True))
             if row["kind"] in kinds and equal.items() <= row.items():
-                yield period, *(row[column] for column in by), 1
+                yield period, *(row[column] for column in by), 1, *_extras(weight)
