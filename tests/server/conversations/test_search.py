@@ -92,7 +92,7 @@ def test_any_text_is_found_by_itself_and_its_terms_hold_no_syntax(text):
 
 @given(st.text("ab1é退_.-' \n\u00a0\x1c", max_size=20))
 def test_reading_a_stretch_at_a_time_changes_no_term(text):
-    in_full = [term for _, _, *both in words._pieces(fold_for_search(text)) for term in both if term]
+    in_full = words._terms_of(fold_for_search(text))
     assert words.terms_in(text) == list(dict.fromkeys(in_full))
 
 
@@ -113,3 +113,23 @@ def test_a_huge_tool_output_adds_few_terms_and_crowds_out_nothing_that_was_said(
     assert set(under_lock) == {False}
     assert sum(len(row.terms.split()) for row in Terms.objects.all()) < 51_000
     assert found(shop, "xylophone kettle toaster") == {"c-1"}
+
+
+FORMS = ["refund", "refunds", "Refunded", "refunding"]
+
+
+def test_any_form_of_an_english_word_finds_the_others_while_ids_stay_exact(shop, admin):
+    others = {"policy": "Our policy is in DOCS-12", "id": "Send DOC-12", "near": "A refusal"}
+    shop.send(*(chat(id, text, "Hello") for id, text in ({f: f for f in FORMS} | others).items()))
+    expected = dict.fromkeys([*FORMS, '"refunds"'], set(FORMS))
+    expected |= {"policies": {"policy"}, "DOCS-12": {"policy"}, "doc-12": {"id"}, "sending doc12": {"id"}}
+    assert {query: found(shop, query) for query in expected} == expected
+    assert "<mark>Refunded</mark>" in admin.get("/chats?search=refunds").text
+    assert "<mark>policy</mark>" in admin.get("/chats?search=policies").text
+
+
+@given(
+    st.text("abdeilsty", min_size=1, max_size=6), st.sampled_from(["", "ies", "ying", "ing", "bility", "y"])
+)
+def test_a_word_is_highlighted_however_its_stem_is_spelt(start, ending):
+    assert words.snippet(f"- {start}{ending} -", words.query_terms(start + ending)).match == start + ending

@@ -19,6 +19,7 @@ REPLACE_NOTHING = {
     **dict.fromkeys(["accounts/keys.html", "accounts/people.html", "onboarding/new_agent.html"], 1),
     **dict.fromkeys(["gallery/catalogues.html", "gallery/publish.html", "compliance/new_report.html"], 1),
     **dict.fromkeys(["compliance/critical.html", "compliance/follow_up.html"], 1),  # To a history of notes.
+    **dict.fromkeys(["trials/ask/ask.html", "trials/ask/watch.html"], 1),
     "sources/add.html": 2,
     # These do something, or show what would be replaced before it is.
     **dict.fromkeys(["accounts/login.html", "accounts/join.html", "agents/details.html"], 1),

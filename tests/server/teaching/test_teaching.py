@@ -121,6 +121,7 @@ def test_teaching_reports_before_and_after_and_says_where_there_are_too_few(owne
     assert (report["latest"]["status"], discounts["failures"], discounts["passes"]) == ("finished", 3, 4)
     assert [discounts[when]["caught"]["hits"] for when in ("before", "after")] == [0, 3]
     assert discounts["after"]["false_alarms"] | {"interval": 0} == {
+        "too_few": True,
         "hits": 0,
         "count": 4,
         "rate": 0,
@@ -302,3 +303,16 @@ def test_labels_adjust_it_at_once_and_the_report_renews_those_of_the_first_relea
     owner.work()
     assert owner.answer("renewed")[0] == "failure"
     assert "earlier version" not in admin.get("/agents/shop/review/report").text
+
+
+def test_handing_over_warns_of_poor_agreement(owner, admin):
+    def dialog():
+        asked = {"hand_over": owner.criterion["id"]}
+        return admin.post(f"{PAGE}/handover", asked, headers={"X-Describe": "1"}).json()["dialog"]
+
+    owner.store(3, 3)
+    assert (owner.teach()["criteria"][0]["warning"], dialog()) == (None, None)
+    TaughtExample.objects.filter(conversation__external_id="bad-0").update(after=Outcome.SUCCESS)
+    warning = owner.row()["warning"]
+    assert "passed 1 of 3 failures" in warning
+    assert (warning in dialog()["lines"], warning in admin.get(PAGE).text) == (True, True)

@@ -8,6 +8,7 @@ from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.models import OutboxEntry
 from afterword.server.setup.judges import catalogue
+from afterword.server.setup.rubrics.editor import COLUMNS
 from afterword.server.setup.usage import credits
 from tests.support.judge import follow_directions, http_error, question, transcript
 from tests.support.policy import clauses_asked, proposal
@@ -183,7 +184,8 @@ def test_two_judges_are_compared_without_a_conversations_own_label(shop, trial, 
     for request in judge.requests:
         own = transcript(request).split(" for ")[1].split()[0]
         assert ("<examples>" in question(request), question(request).count(own)) == (True, 1)
-    assert "68–100%" in admin.get(report["url"]).text
+    page = admin.get(report["url"]).text
+    assert ("8 of 8" in page, "100%" in page) == (True, False)  # These are too few labels for a percentage.
 
 
 def test_a_hosted_judge_drafts_criteria_for_every_clause_of_a_long_policy(shop, trial, judge):
@@ -214,3 +216,52 @@ def test_without_a_hosted_judge_code_drafts_for_free(shop, trial, model):
 def test_the_editor_says_which_criterion_cannot_be_tried(graded, admin):
     response = admin.post("/agents/shop/rubric/try", {"criteria.name": ["A"], "criteria.type": ["other"]})
     assert "Criterion 1: The rule should not be empty." in response.text
+
+
+def editor_form(prompt, **more):
+    row = {"name": "Dates", "type": "other", "priority": "warning", "prompt": prompt}
+    return {f"criteria.{key}": row.get(key, "") for key in COLUMNS["criteria"]} | {"recent": 5} | more
+
+
+def test_a_rule_that_is_edited_before_start_gets_a_new_cost_and_runs_as_edited(graded, admin, judge, work):
+    def post(prompt, **more):
+        return admin.post("/agents/shop/rubric/try", editor_form(prompt, **more), headers={"HX-Request": "1"})
+
+    shown = post("The agent never names a day.").context["trial"]
+    page = post("The agent never names a month.", start=shown.pk)
+    work()
+    assert (judge.requests, "has changed since" in page.text) == ([], True)
+    post("The agent never names a month.", start=page.context["trial"].pk)
+    work()
+    assert ["a month" in r.json["messages"][0]["content"] for r in judge.requests] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "change"),
+    [
+        ("criteria", {"criteria": [NO_DATES]}, {"criteria": [POLITE]}),
+        ("criteria", {"criteria": [NO_DATES]}, {"model_name": "local"}),
+        ("draft", {}, {"policy": "Never sing."}),
+        ("draft", {}, {"instructions": "Never sing."}),
+    ],
+)
+def test_a_plan_does_not_start_once_what_it_was_made_from_has_changed(
+    shop, graded, trial, admin, kind, body, change
+):
+    shop.api.send("PATCH", shop.path, {"instructions": "Never dance."})
+    report = trial(kind, **body, dry_run=True)
+    shop.api.send("PATCH", shop.path + "/evaluation-config" * ("instructions" not in change), change)
+    assert shop.api.post(f"{shop.path}/trials/{report['id']}/start", {}).status_code == 409
+    assert "has changed since" in admin.post(report["url"]).text
+    assert read(shop, report)["status"] == "planned"
+
+
+def test_conversations_without_a_grade_are_no_sign_that_nothing_flips(shop, trial, admin, work):
+    shop.send(chat("held", CRITICAL), query="?hold=true")
+    report = trial("criteria", criteria=[NO_DATES])
+    assert "would flip" not in admin.get(report["url"]).text
+    assert (report["change"]["flips"], report["change"]["compared"]) == (0, 0)
+    shop.send(chat("graded"))
+    work()
+    page = admin.get(trial("criteria", criteria=[DISCOUNTS, POLITE, NO_DATES])["url"]).text
+    assert "No grade would flip, of the 1 compared." in page

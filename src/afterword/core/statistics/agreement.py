@@ -6,6 +6,16 @@ from dataclasses import dataclass, field
 from afterword.core.statistics.rate import Rate
 from afterword.core.verdict import Outcome
 
+MIN_LABELS = 10  # A percentage of fewer labels than this misleads, so pages show only the counts.
+
+
+def agrees(one: Outcome | None, other: Outcome | None) -> bool:
+    """Tell whether two answers have the same effect on a grade, as "passed" and "doesn't apply" do.
+
+    None is an unsure answer, which is like no sure one.
+    """
+    return (one is None, one is Outcome.FAILURE) == (other is None, other is Outcome.FAILURE)
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -33,7 +43,7 @@ class Agreement:
 
         Like the error rates, it counts only answers that the judge was sure of.
         """
-        sure = [(label is judged, number) for (label, judged), number in self.pairs.items() if judged]
+        sure = [(agrees(label, judged), number) for (label, judged), number in self.pairs.items() if judged]
         return _share(sure)
 
     @property

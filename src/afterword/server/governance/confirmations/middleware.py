@@ -35,6 +35,8 @@ DIALOGS: dict[str, Callable[..., Dialog | None]] = {
     "save_view": data.replace_view,
     "undelivered_alerts": data.dismiss_alerts,
     "change_judge": settings.remove_judge,
+    "handover": settings.hand_over,
+    "use_embedded_judge": settings.use_embedded_judge,
     "agent_version": settings.go_back_to_version,
     "delete_mapping": settings.delete_mapping,
     "scorers": settings.delete_scorer,

@@ -7,6 +7,7 @@ from django.utils.dateformat import format as format_date
 
 from afterword.server.governance.confirmations.dialog import Dialog, counted, if_any, named, quoted
 from afterword.server.governance.siem.models import Destination, Pending
+from afterword.server.grading.teaching import report as teaching
 from afterword.server.improvement.goldens import schedules, targets
 from afterword.server.integrations.sources.models import StoredSource
 from afterword.server.integrations.sources.status import SourceStatus
@@ -34,6 +35,20 @@ def delete_mapping(request: HttpRequest, agent_id: str, mapping_id: int) -> Dial
         ["Files and webhooks that need it will be refused.", "No conversation is deleted."],
         identity=row.definition,
     )
+
+
+def hand_over(request: HttpRequest, agent_id: str) -> Dialog | None:
+    for criterion in teaching.report_of(find_agent(agent_id).id).criteria:
+        if criterion.id == request.POST.get("hand_over") and criterion.warning:
+            effect = "The hosted judge will not check the answers that the embedded judge is sure of."
+            return Dialog(f"Hand over {quoted(criterion.name)} anyway?", [criterion.warning, effect])
+    return None
+
+
+def use_embedded_judge(request: HttpRequest, agent_id: str) -> Dialog | None:
+    criteria = teaching.report_of(find_agent(agent_id).id).criteria
+    warnings = [f"{quoted(c.name)}. {c.warning}" for c in criteria if c.warning]
+    return Dialog("Make the embedded judge this agent's judge anyway?", warnings) if warnings else None
 
 
 def remove_judge(request: HttpRequest) -> Dialog | None:

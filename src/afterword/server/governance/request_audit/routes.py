@@ -75,6 +75,9 @@ CHANGES = {
     "api:cancel_teaching": "Cancelled teaching the embedded judge",
     **dict.fromkeys(["handover", "api:set_handover"], "Changed which judge decides a criterion"),
     "use_embedded_judge": "Made the embedded judge an agent's judge",
+    "ask": "Asked a question of the conversations",
+    "question": "Planned, started or stopped the reading for a question",
+    "keep_watching": "Added a question to the rubric",
     "trial": "Started or stopped a trial",
     "api:start_trial": "Started a trial",
     "api:stop_trial": "Stopped a trial",
@@ -140,6 +143,7 @@ VIEWS = {
     **dict.fromkeys(["critical_results", "api:list_critical_results"], "Viewed the Critical results"),
     "compliance_report": "Viewed a compliance report",
     **dict.fromkeys(["conversation", "api:get_conversation"], "Viewed a conversation"),
+    **dict.fromkeys(["conversation_preview", "more_messages"], "Viewed a conversation"),
     **dict.fromkeys(["dashboard", "api:list_evaluations"], "Viewed the list of evaluations"),
     "api:get_evaluation": "Viewed an evaluation",
     "chats": "Viewed the list of conversations",
@@ -147,6 +151,7 @@ VIEWS = {
     **dict.fromkeys(["review", "api:review_queue"], "Viewed the review queue"),
     **dict.fromkeys(["judge_report", "api:judge_report"], "Viewed the judge's report"),
     **dict.fromkeys(["trial", "api:get_trial"], "Viewed a trial"),
+    "question": "Viewed the answers to a question",
     "try_by_code": "Viewed the conversations that a check would flag",
     "recent_traffic": "Viewed the tools and values of recent conversations",
     "policy:proposals": "Viewed proposals for the policy",
@@ -183,7 +188,7 @@ EXPORTS = {
 # Routes that the middleware never records, whatever the method.
 EXEMPT = {
     # Auditing ingest would double the writes of the busiest routes.
-    *["api:send_conversations", "api:append_messages", "traces", "logs", "webhook"],
+    *["api:send_conversations", "api:append_messages", "api:change_metadata", "traces", "logs", "webhook"],
     # These write their own entries.
     *["login", "login_link", "logout", "start_sign_on", "connect_sign_on", "finish_sign_on"],
     # These store nothing and call no other system.
@@ -197,6 +202,7 @@ UNRECORDED = {
     *["metrics", "api:get_redaction", "siem", "api:list_destinations", "api:get_destination"],
     *["compliance_reports", "api:list_reports", "api:get_report"],
     *["health", "agents", "connect", "agent_versions", "compare", "add_condition", "export", "training_data"],
+    *["filter_menu", "column_menu"],
     "policy:page",
     "sources",
     *["analytics", "criteria_trends", "tag_trends", "heatmap", "leaderboard", "drift", "adoption"],

@@ -9,6 +9,7 @@ from afterword.server.grading.evaluations.models import Batch, SavedView
 from afterword.server.grading.evaluations.query.data_points import Operator
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
+from afterword.server.grading.trials.models import Question
 from afterword.server.ingest.conversations import search
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.exports.models import TrainingCount
@@ -24,7 +25,7 @@ def erase_filters(agent: Agent, conversations: list[Conversation], expired: bool
     conversation_ids = [conversation.pk for conversation in conversations]
     for view in views_singling_out(conversation_ids):
         view.delete()
-    for model in (Batch, TrainingCount):
+    for model in (Batch, TrainingCount, Question):
         for pk, selection in list(model.objects.exclude(_NOTHING_TYPED).values_list("pk", "selection")):
             if _singles_out(Filter(**selection), conversation_ids):
                 model.objects.filter(pk=pk).update(selection=Filter(ids=[]).model_dump(mode="json"))

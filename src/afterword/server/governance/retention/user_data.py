@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from pydantic_core import to_json
 
 from afterword.server.grading.evaluations.models import ConversationSummary
+from afterword.server.grading.trials.models import TrialStep
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import StoredSpan, Thread
@@ -64,6 +65,10 @@ def _all_about(summary: ConversationSummary) -> dict[str, Any]:
         "evaluations": [summary.evaluation(run) for run in row.runs.select_related("rubric").order_by("pk")],
         "labels": list(row.labels.order_by("pk").values("criterion_id", "value", "note", "labelled_at")),
         "notes": list(row.state_changes.values("state", "note", "at")),
+        "trial_answers": [
+            {"question": step.trial.question and step.trial.question.text, "results": step.result.results}
+            for step in TrialStep.objects.filter(conversation=row, done=True, error="").order_by("pk")
+        ],
         "goldens": [made.golden.to_json() for made in StoredGolden.objects.filter(source=row).order_by("pk")],
         "raw_spans": [json.loads(data) for data in spans.values_list("data", flat=True)],
     }

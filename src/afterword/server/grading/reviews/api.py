@@ -14,6 +14,7 @@ from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.share import Share
 from afterword.server.grading.labels.models import MAX_NOTE
 from afterword.server.grading.reviews import label_changes, sample
+from afterword.server.grading.reviews.label_share import LabelShare
 from afterword.server.grading.reviews.queue import Reason, ReviewQueue
 from afterword.server.grading.reviews.report import CriterionFigures, report
 from afterword.server.ingest.conversations.services import find_conversation
@@ -54,15 +55,16 @@ class LabelBody(LabelTarget):
 class CorrectedRate(BaseModel):
     value: float
     interval: tuple[float, float]
+    too_few: bool
 
 
 class CriterionReport(BaseModel):
     id: str
     name: str
     labels: int
-    agreement: Share
-    misses: Share
-    false_alarms: Share
+    agreement: LabelShare
+    misses: LabelShare
+    false_alarms: LabelShare
     unsure: Share
     judged_pass_rate: Share
     corrected_pass_rate: CorrectedRate | None
@@ -75,12 +77,14 @@ class CriterionReport(BaseModel):
             id=row.criterion.id,
             name=row.criterion.name,
             labels=row.agreement.labels,
-            agreement=Share.of(row.agreement.agreed),
-            misses=Share.of(row.agreement.misses),
-            false_alarms=Share.of(row.agreement.false_alarms),
+            agreement=LabelShare.of(row.agreement.agreed),
+            misses=LabelShare.of(row.agreement.misses),
+            false_alarms=LabelShare.of(row.agreement.false_alarms),
             unsure=Share.of(row.unsure),
             judged_pass_rate=Share.of(row.judged_pass_rate),
-            corrected_pass_rate=CorrectedRate(value=rate.value, interval=(rate.low, rate.high))
+            corrected_pass_rate=CorrectedRate(
+                value=rate.value, interval=(rate.low, rate.high), too_few=row.labels_needed > 0
+            )
             if rate
             else None,
             sample={"labelled": row.sampled, "skipped": row.skipped, "waiting": row.waiting},

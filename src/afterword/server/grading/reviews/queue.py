@@ -3,6 +3,7 @@
 A doubt is an answer that the judge is unsure of, or a Critical failure whose quote was not found.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,15 +16,35 @@ from django.utils import timezone
 
 from afterword.core.evaluation import Status
 from afterword.core.rubric import Priority, Rubric
+from afterword.core.statistics.agreement import MIN_LABELS
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.pagination import page_of
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.labels.digests import wording_of
+from afterword.server.grading.labels.labelled import judged_criteria, labels_of
 from afterword.server.grading.reviews.models import Claim, Draw
 from afterword.server.grading.reviews.sample import open_draws
 from afterword.server.platform.accounts.models import User
+
+FIRST_GOAL = 20
+_CRITERIA_AT_A_TIME = FIRST_GOAL // MIN_LABELS
+
+
+@dataclass(frozen=True)
+class Goal:
+    labels: int
+    target: int = FIRST_GOAL
+
+    @property
+    def left(self) -> int:
+        return max(self.target - self.labels, 0)
+
+
+def first_goal(agent_id: str, rubric: Rubric) -> Goal:
+    """Return the progress towards the labels that a first report on the judge needs."""
+    return Goal(labels_of(agent_id, rubric.only(judged_criteria(rubric)))[:FIRST_GOAL].count())
 
 
 class Reason(StrEnum):
@@ -41,7 +62,10 @@ class QueueEntry:
 class ReviewQueue:
     def __init__(self, agent_id: str, rubric: Rubric) -> None:
         self._agent_id, self._rubric = agent_id, rubric
-        self._counts = counts.total(agent_id, kinds=[RollupKind.UNSURE, RollupKind.MISQUOTED])
+        self._wordings = [wording_of(criterion) for criterion in judged_criteria(rubric)]
+        self._counts = counts.total(
+            agent_id, kinds=[RollupKind.UNSURE, RollupKind.MISQUOTED, RollupKind.FAILED]
+        )
 
     def sizes(self) -> dict[Reason, int]:
         """Count the waiting results. An unsure result that is also in the sample counts under both."""
@@ -77,14 +101,40 @@ class ReviewQueue:
             yield Filter(agent=self._agent_id, misquoted=criterion_id)
 
     def _drawn(self, number: int) -> Iterator[QueueEntry]:
+        """Yield first the draws that give a criterion its corrected pass rate, two criteria at a time.
+
+        Each criterion's own draws stay in their random order, so this biases no estimate.
+        """
         place = {criterion.id: index for index, criterion in enumerate(self._rubric.criteria)}
+        labelled = self._labelled_draws()
+        rank = {id: index for index, id in enumerate(self._most_useful_first(labelled))}
         rows = self._draws().values_list("conversation__summary__sample_key", "conversation", "criterion_id")
-        for _, pk, criterion_id in sorted(rows, key=lambda row: (*row[:2], place[row[2]]))[:number]:
-            yield QueueEntry(pk, criterion_id, Reason.SAMPLE)
+        staged = []
+        for _, pk, criterion_id in sorted(rows, key=lambda row: (*row[:2], place[row[2]])):
+            labelled[criterion_id] += 1
+            is_needed = labelled[criterion_id] <= MIN_LABELS
+            stage = rank.get(criterion_id, len(rank)) // _CRITERIA_AT_A_TIME if is_needed else len(rank)
+            staged.append((stage, QueueEntry(pk, criterion_id, Reason.SAMPLE)))
+        yield from (entry for _, entry in sorted(staged, key=lambda pair: pair[0])[:number])
+
+    def _most_useful_first(self, labelled: Counter[str]) -> list[str]:
+        """Order criteria: those begun, then the Critical ones, then by the judge's failures and doubts."""
+        flagged = self._counts.failed + self._counts.unsure
+        ordered = sorted(
+            judged_criteria(self._rubric),
+            key=lambda c: (not labelled[c.id], c.priority is not Priority.CRITICAL, -flagged[c.id]),
+        )
+        return [criterion.id for criterion in ordered]
+
+    def _labelled_draws(self) -> Counter[str]:
+        draws = Draw.objects.filter(agent_id=self._agent_id, wording__in=self._wordings, skipped=False)
+        return Counter(
+            draws.exclude(pk__in=open_draws(self._agent_id)).values_list("criterion_id", flat=True)
+        )
 
     def _draws(self) -> QuerySet[Draw]:
         return open_draws(self._agent_id).filter(
-            wording__in=[wording_of(criterion) for criterion in self._rubric.criteria],
+            wording__in=self._wordings,
             conversation__summary__current__revision=F("conversation__revision"),
             conversation__summary__current__status=Status.COMPLETED,
             conversation__summary__current__error_code="",

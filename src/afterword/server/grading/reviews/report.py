@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q
 
 from afterword.core.evaluation import Status
 from afterword.core.rubric import Criterion
-from afterword.core.statistics.agreement import Agreement
+from afterword.core.statistics.agreement import MIN_LABELS, Agreement
 from afterword.core.statistics.corrected import Estimate, Group, corrected_pass_rate
 from afterword.core.statistics.rate import Rate
 from afterword.core.verdict import Outcome
@@ -87,6 +87,11 @@ class CriterionFigures:
     waiting: int
     reworded: int  # Labels that were given for an earlier wording.
     not_judged: int  # Labels that this judge has not been measured against.
+
+    @property
+    def labels_needed(self) -> int:
+        """The number of random labels that are missing before the corrected pass rate is worth showing."""
+        return max(MIN_LABELS - self.sampled, 0)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from django.contrib import messages
 from django.core import signing
 from django.core.exceptions import BadRequest
-from django.db.models import F
+from django.db.models import F, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -30,6 +30,7 @@ from afterword.server.grading.reviews.queue import (
     ReviewQueue,
     claim,
     claimed_by_others,
+    first_goal,
     release_claim,
 )
 from afterword.server.grading.reviews.report import report
@@ -180,6 +181,7 @@ def review(request: HttpRequest, agent_id: str) -> HttpResponse:
         "has_criteria": bool(config.criteria),
         "only": only,
         "sizes": queue.sizes(),
+        "goal": first_goal(agent.id, config),
         "trail": trail.model_dump_json(exclude_defaults=True),
         "done": sum(not step.skipped for step in trail.steps),
         "skipped": len(skipped),
@@ -294,13 +296,16 @@ def judge_report(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
     found = report(agent.id)
     names = {row.criterion.id: row.criterion.name for row in found.rows}
-    labels = labels_of(agent.id, current_version(agent.id).config).filter(criterion_id__in=names)
-    wrong = labels.filter(comparable=True, judge=found.judge, unsure=False).exclude(value=F("judged"))
+    config = current_version(agent.id).config
+    labels = labels_of(agent.id, config).filter(criterion_id__in=names)
+    only_one_failed = Q(value=Outcome.FAILURE) ^ Q(judged=Outcome.FAILURE)
+    wrong = labels.filter(only_one_failed, comparable=True, judge=found.judge, unsure=False)
     latest = wrong.select_related("conversation").order_by("-labelled_at")[:DISAGREEMENTS_SHOWN]
     disagreements = [(names[label.criterion_id], label) for label in latest]
     # Release 0.1.0 stored scores without the features that the embedded judge now learns from.
     scored = labels.filter(judge=found.judge, score__has_key="scale", revision=F("conversation__revision"))
     context: dict[str, Any] = {"agent": agent, "report": found, "disagreements": disagreements}
+    context["goal"] = first_goal(agent.id, config)
     context["outdated_scores"] = scored.exclude(score__has_key="features").count()
     return render(request, "reviews/report.html", context)
 

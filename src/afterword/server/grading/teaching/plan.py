@@ -34,16 +34,18 @@ class Plan:
     seconds: int
 
 
+def embedded_seconds(size: int, criteria: int) -> float:
+    """Estimate how long the embedded judge takes over a conversation of this many bytes."""
+    return criteria * _SECONDS_A_CRITERION + min(size, _BYTES_READ) / 1000 * _SECONDS_A_KILOBYTE
+
+
 def plan_for(agent_id: str, rubric: Rubric) -> Plan:
     chosen = _balanced(known_answers(agent_id, rubric))
     wordings = wordings_in(rubric)
     taught = TaughtExample.objects.filter(agent_id=agent_id, wording__in=wordings)
     scored = Counter(taught.values_list("conversation", flat=True))
     sizes = list(Conversation.objects.filter(pk__in=chosen).values_list("size", flat=True))
-    seconds = sum(
-        len(wordings) * _SECONDS_A_CRITERION + min(size, _BYTES_READ) / 1000 * _SECONDS_A_KILOBYTE
-        for size in sizes
-    )
+    seconds = sum(embedded_seconds(size, len(wordings)) for size in sizes)
     # New conversations go first, so that teaching again after a Cancel goes on where it stopped.
     return Plan(sorted(chosen, key=scored.__getitem__), round(seconds))
 

@@ -10,8 +10,8 @@ from afterword.core.rubric import Criterion
 from afterword.core.statistics.agreement import Agreement
 from afterword.core.statistics.rate import Rate
 from afterword.core.verdict import Outcome
-from afterword.server.grading.evaluations.share import Share
 from afterword.server.grading.labels.digests import wording_of
+from afterword.server.grading.reviews.label_share import LabelShare
 from afterword.server.grading.teaching.examples import Taught, are_enough, taught_by_criterion
 from afterword.server.grading.teaching.models import Handover, Teaching
 from afterword.server.grading.teaching.plan import plan_for
@@ -19,6 +19,7 @@ from afterword.server.setup.judges import catalogue
 from afterword.server.setup.rubrics.versions import current_version
 
 PACE_KNOWN_AFTER = 5  # Once this many conversations are done, the time left follows from their pace.
+MAX_ERROR_RATE = 0.1  # With more misses or more false alarms than this, a handover gets a warning.
 
 
 TeachingStatus = Literal["running", "finished", "cancelled", "failed"]
@@ -27,11 +28,11 @@ TeachingStatus = Literal["running", "finished", "cancelled", "failed"]
 class HeldOutFigures(BaseModel):
     """The embedded judge's answers on conversations that it did not learn from."""
 
-    agreement: Share = Field(description="Of its sure answers, those that are right.")
-    caught: Share = Field(description="Of all failures, those that it surely failed.")
-    missed: Share = Field(description="Of all failures, those that it surely passed.")
-    false_alarms: Share = Field(description="Of all passes, those that it surely failed.")
-    unsure: Share
+    agreement: LabelShare = Field(description="Of its sure answers, those that are right.")
+    caught: LabelShare = Field(description="Of all failures, those that it surely failed.")
+    missed: LabelShare = Field(description="Of all failures, those that it surely passed.")
+    false_alarms: LabelShare = Field(description="Of all passes, those that it surely failed.")
+    unsure: LabelShare
 
     @classmethod
     def of(cls, answers: Iterable[tuple[Taught, str]]) -> "HeldOutFigures":
@@ -42,12 +43,22 @@ class HeldOutFigures(BaseModel):
             failures += taught.is_failure
         misses = agreement.misses
         return cls(
-            agreement=Share.of(agreement.agreed),
-            caught=Share.of(Rate(misses.count - misses.hits, failures)),
-            missed=Share.of(Rate(misses.hits, failures)),
-            false_alarms=Share.of(Rate(agreement.false_alarms.hits, agreement.labels - failures)),
-            unsure=Share.of(agreement.unsure),
+            agreement=LabelShare.of(agreement.agreed),
+            caught=LabelShare.of(Rate(misses.count - misses.hits, failures)),
+            missed=LabelShare.of(Rate(misses.hits, failures)),
+            false_alarms=LabelShare.of(Rate(agreement.false_alarms.hits, agreement.labels - failures)),
+            unsure=LabelShare.of(agreement.unsure),
         )
+
+    def warning(self) -> str | None:
+        """Describe the errors if there are too many. Unsure answers are none: the hosted judge gets those."""
+        errors = [(self.missed, "passed", "failures"), (self.false_alarms, "failed", "passes")]
+        said = [
+            f"{verb} {share.hits} of {share.count} {noun}"
+            for share, verb, noun in errors
+            if share.hits > MAX_ERROR_RATE * share.count
+        ]
+        return f"Agreement is poor: the embedded judge wrongly {' and '.join(said)}." if said else None
 
 
 class TaughtCriterion(BaseModel):
@@ -58,18 +69,21 @@ class TaughtCriterion(BaseModel):
     before: HeldOutFigures | None = Field(description="Null with too few failures or passes, like `after`.")
     after: HeldOutFigures | None
     handed_over: bool
+    warning: str | None = Field(description="Why handing it over is unwise, or null.")
 
     @classmethod
     def of(cls, criterion: Criterion, taught: Sequence[Taught], has_handover: bool) -> "TaughtCriterion":
         measured = [each for each in taught if each.row.after]
         failures, is_known = sum(each.is_failure for each in measured), are_enough(measured)
+        after = HeldOutFigures.of((each, each.row.after) for each in measured) if is_known else None
         return cls(
             id=criterion.id,
             name=criterion.name,
             failures=failures,
             passes=len(measured) - failures,
             before=HeldOutFigures.of((each, each.row.before) for each in measured) if is_known else None,
-            after=HeldOutFigures.of((each, each.row.after) for each in measured) if is_known else None,
+            after=after,
+            warning=after.warning() if after else None,
             handed_over=has_handover and are_enough(taught),
         )
 

@@ -72,7 +72,7 @@ def get_trial(request: HttpRequest, agent_id: str, trial_id: int) -> TrialReply:
 
 @router.post("/agents/{agent_id}/trials/{int:trial_id}/start", response={202: TrialReply})
 def start_trial(request: HttpRequest, agent_id: str, trial_id: int) -> Status[TrialReply]:
-    """Starts a planned trial. This is safe to retry. Answers 402 if too few credits are left."""
+    """Starts a planned trial. This is safe to retry. Answers 402 without credits, and 409 if outdated."""
     return _start_and_report(_find(agent_id, trial_id), TrialRequest())
 
 
@@ -89,6 +89,6 @@ def _start_and_report(trial: Trial, body: TrialRequest) -> Status[TrialReply]:
 
 
 def _find(agent_id: str, trial_id: int) -> Trial:
-    if not (trial := Trial.objects.filter(agent=find_agent(agent_id), pk=trial_id).first()):
+    if not (trial := Trial.objects.filter(agent=find_agent(agent_id), pk=trial_id, question=None).first()):
         raise Http404(f"The agent {agent_id} has no trial with the id {trial_id}.")
     return trial

@@ -4,6 +4,7 @@ from django.db import models
 from pydantic import BaseModel
 
 from afterword.core.grade import Grade
+from afterword.core.question import criterion_for
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.verdict import CriterionResult, Outcome
 from afterword.server.ingest.conversations.models import Conversation
@@ -15,6 +16,20 @@ class TrialKind(models.TextChoices):
     CRITERIA = "criteria"
     JUDGES = "judges"
     DRAFT = "draft"
+    QUESTION = "question"
+
+
+class Question(models.Model):
+    """A question to many conversations. Each sample of them is read by one trial for each agent."""
+
+    text = models.TextField()
+    selection = models.JSONField()  # A `Filter`.
+    undrawn = models.IntegerField(default=0)  # The matching conversations that no trial has a step for.
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        return criterion_for(self.text)
 
 
 class Trial(models.Model):
@@ -22,6 +37,7 @@ class Trial(models.Model):
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="trials")
     kind = models.CharField(max_length=10, choices=TrialKind)
+    question = models.ForeignKey(Question, models.CASCADE, null=True, related_name="trials")
     base = models.ForeignKey(RubricVersion, models.CASCADE)  # The rubric in use when it was planned.
     criteria = models.JSONField(null=True)  # The full list of criteria to try.
     judges = models.JSONField()  # The judges' names. Empty if no model is needed.

@@ -17,7 +17,7 @@ from afterword.judge.prices import generous_price, likely_price, price, question
 from afterword.server.grading.evaluations.estimate import background_of
 from afterword.server.grading.labels.labelled import judged_criteria, labelled_ids
 from afterword.server.grading.trials.at_once import recent_conversations
-from afterword.server.grading.trials.models import Trial, TrialKind, TrialStep
+from afterword.server.grading.trials.models import Question, Trial, TrialKind, TrialStep
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.judges import catalogue
@@ -85,6 +85,29 @@ def draft_rubric(agent: Agent, policy: str) -> Trial:
     return _save_trial(TrialKind.DRAFT, base, steps, prices)
 
 
+def ask_question(question: Question, base: RubricVersion, conversations: Sequence[Conversation]) -> Trial:
+    """Plan the reading of one agent's part of a question's sample."""
+    judge, asked = catalogue.describe(base.config.model_name).name, base.config.only([question.criterion])
+    extra = background_of(base.agent_id, asked)
+    steps = [TrialStep(conversation=conversation, judge=judge) for conversation in conversations]
+    prices = [_prices(judge, asked, conversation.size + extra) for conversation in conversations]
+    criteria = [question.criterion.model_dump(mode="json")]
+    return _save_trial(TrialKind.QUESTION, base, steps, prices, criteria, question)
+
+
+def is_outdated(trial: Trial) -> bool:
+    """Tell whether the criteria, the policy or the judge that a plan was made from has changed since."""
+    old, new = trial.base.config, current_version(trial.agent_id).config
+    if trial.kind == TrialKind.JUDGES:
+        return old != new  # Each judge gets the whole rubric.
+    if trial.judges and trial.judges != [catalogue.describe(new.model_name).name]:
+        return True
+    if trial.kind == TrialKind.DRAFT:
+        earlier = trial.agent.versions.filter(created_at__lte=trial.created_at).order_by("number").last()
+        return (old.policy or (earlier and earlier.prompt)) != (new.policy or trial.agent.version.prompt)
+    return trial.kind == TrialKind.CRITERIA and old.only(old.criteria) != new.only(new.criteria)
+
+
 def labelled(version: RubricVersion, count: int) -> list[Conversation]:
     """Return the most recently labelled conversations. Labels of what code decides do not count."""
     judged = version.config.only(judged_criteria(version.config))
@@ -100,13 +123,19 @@ def _prices(judge: str, rubric: Rubric, characters: int) -> _Prices:
 
 @transaction.atomic
 def _save_trial(
-    kind: TrialKind, base: RubricVersion, steps: list[TrialStep], prices: list[_Prices], criteria: Any = None
+    kind: TrialKind,
+    base: RubricVersion,
+    steps: list[TrialStep],
+    prices: list[_Prices],
+    criteria: Any = None,
+    question: Question | None = None,
 ) -> Trial:
     likely = sum(credits_for(dollars) for dollars, _ in prices)
     margin = max((credits_for(most) - credits_for(dollars) for dollars, most in prices), default=0)
     trial = Trial.objects.create(
         agent_id=base.agent_id,
         kind=kind,
+        question=question,
         base=base,
         criteria=criteria,
         judges=list(dict.fromkeys(step.judge for step in steps if step.judge)),

@@ -11,9 +11,10 @@ from pydantic import BaseModel, Field
 from afterword.core.grade import Grade
 from afterword.core.policy_criteria import distinct
 from afterword.core.rubric_change import reworded
-from afterword.core.statistics.agreement import Agreement
+from afterword.core.statistics.agreement import Agreement, agrees
+from afterword.core.stored_reading import rule_in_full
 from afterword.core.verdict import CriterionResult, Outcome
-from afterword.server.grading.evaluations.share import Share
+from afterword.server.grading.reviews.label_share import LabelShare
 from afterword.server.grading.trials.models import Drafted, Trial, TrialKind, TrialStep
 from afterword.server.platform.web.environment import public_url
 
@@ -36,6 +37,7 @@ class TriedConversation(BaseModel):
 
 class CriterionCounts(BaseModel):
     name: str
+    rule: str = Field(exclude=True)
     passed: int
     failed: int
     not_applicable: int
@@ -46,6 +48,7 @@ class Flips(BaseModel):
     """The recent conversations that would get another grade if the criteria were changed."""
 
     flips: int
+    compared: int = Field(description="The conversations that have a grade. Only these can flip.")
     criteria: list[CriterionCounts]
     conversations: list[TriedConversation] = Field(description="Those whose grade would change come first.")
 
@@ -70,6 +73,7 @@ class Flips(BaseModel):
         tallies = [
             CriterionCounts(
                 name=criterion.name,
+                rule=rule_in_full(criterion),
                 passed=answers[criterion.id, Outcome.SUCCESS],
                 failed=answers[criterion.id, Outcome.FAILURE],
                 not_applicable=answers[criterion.id, Outcome.UNKNOWN],
@@ -78,7 +82,10 @@ class Flips(BaseModel):
             for criterion in reworded(trial.base.config, trial.rubric)
         ]
         tried.sort(key=lambda row: not row.flips)
-        return cls(flips=sum(row.flips for row in tried), criteria=tallies, conversations=tried)
+        compared = sum(row.before is not None for row in tried)
+        return cls(
+            flips=sum(row.flips for row in tried), compared=compared, criteria=tallies, conversations=tried
+        )
 
     @property
     def notable(self) -> list[TriedConversation]:
@@ -90,7 +97,7 @@ class Flips(BaseModel):
 
     @property
     def ungraded(self) -> int:
-        return sum(row.before is None for row in self.conversations)
+        return len(self.conversations) - self.compared
 
 
 # A trial of two judges, which compares them with people's labels where both answered.
@@ -100,12 +107,12 @@ _SIGNIFICANCE_LEVEL = 0.05
 
 class JudgeFigures(BaseModel):
     judge: str
-    agreed: Share = Field(
+    agreed: LabelShare = Field(
         description="This, misses and false alarms count only answers the judge was sure of."
     )
-    misses: Share
-    false_alarms: Share
-    unsure: Share
+    misses: LabelShare
+    false_alarms: LabelShare
+    unsure: LabelShare
     credits: float = Field(description="The mean per conversation. So is `dollars`.")
     dollars: float | None
     seconds: float = Field(description="The median per conversation.")
@@ -119,10 +126,10 @@ class JudgeFigures(BaseModel):
         dollars = [step.dollars for step in steps if step.dollars is not None]
         return cls(
             judge=steps[0].judge,
-            agreed=Share.of(agreement.agreed),
-            misses=Share.of(agreement.misses),
-            false_alarms=Share.of(agreement.false_alarms),
-            unsure=Share.of(agreement.unsure),
+            agreed=LabelShare.of(agreement.agreed),
+            misses=LabelShare.of(agreement.misses),
+            false_alarms=LabelShare.of(agreement.false_alarms),
+            unsure=LabelShare.of(agreement.unsure),
             credits=statistics.fmean(step.credits for step in steps),
             dollars=statistics.fmean(dollars) if dollars else None,
             seconds=statistics.median(step.seconds for step in steps),
@@ -166,7 +173,7 @@ def _answer(result: CriterionResult) -> Outcome | None:
 
 
 def _correct_answers(step: TrialStep) -> int:
-    return sum(_answer(result) is step.result.labels[result.id] for result in step.result.results)
+    return sum(agrees(_answer(result), step.result.labels[result.id]) for result in step.result.results)
 
 
 def _sign_test_p(wins: int, losses: int) -> float:
@@ -187,7 +194,7 @@ def _disagreements(a: TrialStep, b: TrialStep) -> list[Disagreement]:
             answers=(result, other),
         )
         for result in a.result.results
-        if a.conversation and (other := others.get(result.id)) and _answer(result) is not _answer(other)
+        if a.conversation and (other := others.get(result.id)) and not agrees(_answer(result), _answer(other))
     ]
 
 

@@ -28,14 +28,15 @@ from afterword.server.grading.evaluations.cases import case_of
 from afterword.server.grading.labels.digests import wording_of
 from afterword.server.grading.labels.labelled import judged_criteria, labelled_conversations
 from afterword.server.grading.teaching.examples import case_for
-from afterword.server.grading.trials.models import Drafted, StepResult, Trial, TrialKind, TrialStep
+from afterword.server.grading.trials.models import Drafted, Question, StepResult, Trial, TrialKind, TrialStep
+from afterword.server.grading.trials.plans import is_outdated
 from afterword.server.grading.trials.tools import known_tools
 from afterword.server.ingest.conversations.erasure import RemovedContent
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.background import Priority
-from afterword.server.platform.web.api import ApiError
+from afterword.server.platform.web.api import ApiError, ConflictError
 from afterword.server.setup.judges import catalogue
 from afterword.server.setup.usage import credits
 from afterword.server.setup.usage.metered import CancelledWorkError, MeteredJudge
@@ -62,10 +63,12 @@ class PreparedStep:
 
 @transaction.atomic
 def start(trial: Trial) -> None:
-    """Queue the trial's steps if there are enough credits. Starting it again does nothing."""
+    """Queue the trial's steps if its plan holds and credits suffice. Starting again does nothing."""
     unstarted = Trial.objects.filter(pk=trial.pk, started_at=None, stopped=False)
     if not unstarted.update(started_at=timezone.now()):
         return
+    if is_outdated(trial):
+        raise ConflictError("The rubric, the policy or the judge has changed since this cost was worked out.")
     if (left := credits.remaining()) is not None and trial.needed_credits > left:
         raise NoCreditsError(trial.needed_credits, left)
     _enqueue(trial.steps.all())
@@ -83,9 +86,9 @@ def stop(trial: Trial) -> None:
 @background.periodic_task("17 * * * *")
 def delete_old_trials() -> None:
     now = timezone.now()
-    Trial.objects.filter(
-        Q(created_at__lt=now - KEEP_TRIALS) | Q(created_at__lt=now - KEEP_UNSTARTED, started_at=None)
-    ).delete()
+    is_old, had_time = Q(created_at__lt=now - KEEP_TRIALS), Q(created_at__lt=now - KEEP_UNSTARTED)
+    Trial.objects.filter(is_old | had_time & Q(started_at=None), question=None).delete()
+    Question.objects.filter(is_old | had_time & ~Q(trials__started_at__isnull=False)).delete()
 
 
 def _unfinished_steps() -> QuerySet[TrialStep]:
@@ -129,6 +132,8 @@ def _prepare(row: QuerySet[TrialStep]) -> PreparedStep | None:
     trial, conversation, rubric = step.trial, step.conversation, step.trial.rubric
     if conversation is None:
         return PreparedStep(step)
+    if trial.kind == TrialKind.QUESTION:
+        return PreparedStep(step, _case(step, conversation, rubric.only(rubric.criteria)))
     if trial.kind == TrialKind.CRITERIA:
         changed = rubric.only(reworded(trial.base.config, rubric))
         return PreparedStep(step, _case(step, conversation, changed), conversation.summary.result)
@@ -199,6 +204,6 @@ def _retry_or_fail(row: QuerySet[TrialStep], failures: dict[str, int], error: Ju
 
 
 def erase_removed_content(removed: RemovedContent) -> None:
-    """Delete the trial steps of conversations that may no longer be quoted, since each holds quotes."""
-    if removed.unquotable:
-        TrialStep.objects.filter(conversation__in=removed.unquotable).delete()
+    """Delete the trial steps of conversations that have lost content, since each holds quotes."""
+    if changed := [*removed.unquotable, *removed.edited]:
+        TrialStep.objects.filter(conversation__in=changed).delete()

@@ -9,6 +9,7 @@ from afterword.server.grading.trials.report import progress, report_of
 from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks.heartbeat import activities
+from afterword.server.platform.web.api import ConflictError
 from afterword.server.platform.web.forms import mark_unchanged, number, render_form
 from afterword.server.setup.agents.services import find_agent
 from afterword.server.setup.judges import catalogue
@@ -30,9 +31,34 @@ def try_criteria(request: HttpRequest, agent_id: str) -> HttpResponse:
         for place, row in enumerate(draft["criteria"], 1):
             problems += [f"Criterion {place}: {text}" for text in row.get("problems", [])]
         return render_form(request, "web/outcome.html", {"problem": " ".join(problems), "success": ""})
-    if not planned.judges:
-        runner.start(planned)  # There is no cost to agree to.
-    return show_trial(request, planned)
+    return show_in_form(request, planned)
+
+
+def show_in_form(request: HttpRequest, planned: Trial) -> HttpResponse:
+    """Show a plan inside the form that it was made from, or start it if its cost was agreed to.
+
+    Start sends the whole form again, since people go on editing it. If the form no longer gives the plan
+    whose cost was shown, the new cost is shown instead.
+    """
+    shown = planned.agent.trials.filter(pk=number(request.POST, "start")).first()
+    is_agreed = False
+    if shown and _what_is_asked(shown) == _what_is_asked(planned):
+        planned.delete()
+        planned, is_agreed = shown, True
+    if is_agreed or not planned.judges:  # Without a judge there is no cost to agree to.
+        _start(request, planned)
+    return show_trial(request, planned, is_in_form=True, was_replanned=bool(shown) and not is_agreed)
+
+
+def _what_is_asked(trial: Trial) -> tuple[object, ...]:
+    return trial.base_id, trial.criteria, trial.judges, trial.steps.count()
+
+
+def _start(request: HttpRequest, planned: Trial) -> None:
+    try:
+        runner.start(planned)
+    except (runner.NoCreditsError, ConflictError):  # The page itself shows why.
+        mark_unchanged(request)
 
 
 @requires(Role.VIEWER, to_change=Role.EDITOR)
@@ -60,20 +86,21 @@ def compare_judges(request: HttpRequest, agent_id: str) -> HttpResponse:
 
 @requires(Role.VIEWER, to_change=Role.EDITOR)
 def trial(request: HttpRequest, agent_id: str, trial_id: int) -> HttpResponse:
-    found = get_object_or_404(find_agent(agent_id).trials, pk=trial_id)
-    if request.method == "POST":
-        try:
-            (runner.stop if "stop" in request.GET else runner.start)(found)
-        except runner.NoCreditsError:  # The page itself shows the shortage.
-            mark_unchanged(request)
+    found = get_object_or_404(find_agent(agent_id).trials, pk=trial_id, question=None)
+    if request.method == "POST" and "stop" in request.GET:
+        runner.stop(found)
+    elif request.method == "POST":
+        _start(request, found)
     elif request.GET.get("seen") == _page_version(found):
         return HttpResponse(status=204)
     return show_trial(request, found)
 
 
-def show_trial(request: HttpRequest, shown: Trial) -> HttpResponse:
+def show_trial(request: HttpRequest, shown: Trial, **flags: bool) -> HttpResponse:
     left = credits.remaining()
     context = {
+        **flags,
+        "is_outdated": not shown.started_at and plans.is_outdated(shown),
         "agent": shown.agent,
         "trial": shown,
         "stamp": _page_version(shown),

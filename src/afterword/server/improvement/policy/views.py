@@ -18,7 +18,7 @@ from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.trials import plans
 from afterword.server.grading.trials.report import progress
 from afterword.server.grading.trials.runner import NoCreditsError
-from afterword.server.grading.trials.views import show_trial
+from afterword.server.grading.trials.views import show_in_form
 from afterword.server.improvement.policy import changes
 from afterword.server.improvement.policy.catching_up import Backlog
 from afterword.server.improvement.policy.coverage import Coverage
@@ -144,7 +144,7 @@ def try_rules(request: HttpRequest, agent_id: str) -> HttpResponse:
     try:
         if not (rules := [criterion for criterion in _chosen(request) if criterion.is_rule]):
             raise InputError.at("", "Tick the rules to try first")
-        return show_trial(
+        return show_in_form(
             request, plans.try_criteria(coverage.agent, changes.with_added(coverage, rules), TRIED_ON)
         )
     except InputError as error:

@@ -1,6 +1,7 @@
 """Splits text into search terms. Both databases index these same terms, instead of tokenising it.
 
 A term is a word, or two pieces that are written together: `ORD-5521` gives `ord`, `5521` and `ord·5521`.
+A word is indexed by its English stem, so `refunds` gives `refund`. A pair is kept as written, like an id.
 In scripts without spaces every character is a piece, so a Chinese word of any length is found by its pairs.
 """
 
@@ -11,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
+
+from Stemmer import Stemmer
 
 from afterword.core.conversation import Message
 from afterword.core.folding import fold_for_search
@@ -62,7 +65,12 @@ def terms_in(text: str) -> list[str]:
 
 
 def _terms_of(stretch: str) -> list[str]:
-    return [term for _, _, word, pair in _pieces(stretch) for term in (word, pair) if term]
+    return [term for _, _, word, pair in _pieces(stretch) for term in (_stem(word), pair) if term]
+
+
+def _stem(word: str) -> str:
+    """Return Snowball's English stem. A stemmer is cheap to make, and threads must not share one."""
+    return str(Stemmer("english", 0).stemWord(word)) if word.isascii() and word.isalpha() else word
 
 
 _cached_terms_of = lru_cache(maxsize=20_000)(_terms_of)
@@ -71,18 +79,20 @@ _cached_terms_of = lru_cache(maxsize=20_000)(_terms_of)
 def query_terms(query: str) -> list[str]:
     """Return the terms that a conversation needs to match the query. A pair implies its two pieces."""
     terms = terms_in(query)
-    paired = {piece for term in terms if JOINT in term for piece in term.split(JOINT)}
+    paired = {_stem(piece) for term in terms if JOINT in term for piece in term.split(JOINT)}
     return [term for term in terms if term not in paired]
 
 
 def snippet(text: str, terms: Sequence[str]) -> Snippet | None:
     """Return the first occurrence of any of the terms, with the text around it."""
+    # A stem's last two letters may not be in its word, as with "polici" for "policy" and "die" for "dying".
+    firsts = [term.partition(JOINT)[0] for term in terms]
+    beginnings = [(word[:-2] or word[0]) if word.isalpha() else word for word in firsts]
     for offset in range(0, len(text), _STRETCH):
         first = max(offset - _AFTER, 0)
         stretch = unicodedata.normalize("NFC", text[first : offset + _STRETCH + 2 * _AFTER])
-        if not any(
-            term.partition(JOINT)[0] in folded for folded in [fold_for_search(stretch)] for term in terms
-        ):
+        folded = fold_for_search(stretch)
+        if not any(each in folded for each in beginnings) or set(terms).isdisjoint(terms_in(stretch)):
             continue
         letters = [fold_for_search(letter) for letter in stretch]
         if (span := _span("".join(letters), terms, bool(first))) and span[0] < _STRETCH + _AFTER:
@@ -96,7 +106,7 @@ def snippet(text: str, terms: Sequence[str]) -> Snippet | None:
 def _span(folded: str, terms: Sequence[str], cut: bool) -> tuple[int, int] | None:
     span, last_start = None, 0
     for start, end, word, pair in _pieces(folded):
-        if (word in terms or pair in terms) and not (cut and start == 0):
+        if (_stem(word) in terms or pair in terms) and not (cut and start == 0):
             span = (span[0] if span else last_start if pair in terms else start, end)
         elif span:
             break

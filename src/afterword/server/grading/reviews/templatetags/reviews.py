@@ -1,5 +1,7 @@
 from django import template
 
+from afterword.core.statistics.agreement import MIN_LABELS
+
 register = template.Library()
 
 
@@ -9,3 +11,9 @@ def share(value: float | None) -> str:
     if value is None:
         return "–"
     return f"{value:.1%}" if 0 < value < 0.01 or 0.99 < value < 1 else f"{value:.0%}"
+
+
+@register.filter
+def is_enough(count: int) -> bool:
+    """Tell whether this many answers are enough to show a percentage of them."""
+    return count >= MIN_LABELS

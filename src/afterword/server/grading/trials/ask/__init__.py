@@ -1,0 +1,1 @@
+"""Ask: one question in plain words, put to many conversations."""
