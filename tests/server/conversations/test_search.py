@@ -121,7 +121,7 @@ FORMS = ["refund", "refunds", "Refunded", "refunding"]
 def test_any_form_of_an_english_word_finds_the_others_while_ids_stay_exact(shop, admin):
     others = {"policy": "Our policy is in DOCS-12", "id": "Send DOC-12", "near": "A refusal"}
     shop.send(*(chat(id, text, "Hello") for id, text in ({f: f for f in FORMS} | others).items()))
-    expected = dict.fromkeys([*FORMS, '"refunds"'], set(FORMS))
+    expected = {query: set(FORMS) for query in [*FORMS, '"refunds"']}
     expected |= {"policies": {"policy"}, "DOCS-12": {"policy"}, "doc-12": {"id"}, "sending doc12": {"id"}}
     assert {query: found(shop, query) for query in expected} == expected
     assert "<mark>Refunded</mark>" in admin.get("/chats?search=refunds").text

@@ -29,7 +29,7 @@ def estimate_count(yes: int, no: int, drawn: int, total: int) -> Count | None:
     low = Rate(math.floor(yes * gain), math.ceil(drawn * gain)).interval()[0]
     high = 1 - Rate(math.floor(no * gain), math.ceil(drawn * gain)).interval()[0]
     value = round(total * yes / (yes + no))
-    return Count(value, max(math.floor(low * total), yes), min(math.ceil(high * total), total - no))
+    return Count(value, max(round(low * total), yes), min(round(high * total), total - no))
 
 
 @dataclass

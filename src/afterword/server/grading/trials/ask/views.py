@@ -12,7 +12,8 @@ from afterword.core.errors import InputError
 from afterword.core.question import MAX_QUESTION
 from afterword.core.rubric import MAX_NAME
 from afterword.server.grading.evaluations.query.filters import Filter
-from afterword.server.grading.evaluations.views.filter_form import FilterForm, filter_context
+from afterword.server.grading.evaluations.views.chips import filter_context
+from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.grading.trials.ask import questions
 from afterword.server.grading.trials.ask.answers import answers_to
 from afterword.server.grading.trials.models import Question, Trial, TrialStep
