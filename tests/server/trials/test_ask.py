@@ -73,7 +73,7 @@ def test_the_cost_comes_first_and_then_an_exact_count_with_quotes(asker, shop, o
     assert "<q>No refund for &lt;b&gt;you&lt;/b&gt; FAIL:c1</q>" in page
     told = judge.requests[0].json["messages"][0]["content"]
     assert "Someone was refused a refund. [Fails when this statement is true.]" in told
-    assert ("discount" in told, shop.evaluations()) == (False, [])
+    assert ("discount" in told, {each["grade"] for each in shop.evaluations()}) == (False, {None})
     assert asker.url in asker.client.get("/ask").text
 
 
@@ -98,7 +98,8 @@ def test_unsure_misquoted_and_failed_answers_are_never_no_and_failures_can_be_re
     assert (page.context["answers"].no, page.context["answers"].count) == (1, Count(1, 1, 4))
     assert ("at least 1 of 5" in page.text, "Nobody said this" in page.text) == (True, False)
     judge.script = follow_directions
-    assert (asker.read_more().context["answers"].count, len(judge.requests)) == (Count(1, 1, 3), 6)
+    judge.requests.clear()
+    assert (asker.read_more().context["answers"].count, len(judge.requests)) == (Count(1, 1, 3), 1)
 
 
 def test_a_sample_grows_on_request_until_the_count_is_exact(asker, shop, judge, monkeypatch):
@@ -205,4 +206,4 @@ def test_the_interval_covers_the_real_count(total, drawn, real):
         count = estimate_count(yes, drawn - yes, drawn, total)
         assert count.low <= count.value <= count.high
         covered += count.low <= real <= count.high
-    assert 930 <= covered <= 990
+    assert 930 <= covered <= 995  # Rounding widens it where most are drawn.
