@@ -193,6 +193,18 @@ def test_a_score_that_is_not_ready_is_asked_for_again_until_the_wait_is_over():
     assert server.requests[2].json["messages"] == HELLO
 
 
+def test_a_rating_is_sent_after_its_conversation_and_metadata_is_a_filter():
+    with LoopbackServer(lambda _: ACCEPTED) as server:
+        client = Client("shop", server.url, "key")
+        client.record(HELLO, id="a/1")
+        client.add_metadata("a/1", {"rating": 5})
+        assert client.flush()
+        client.metrics(metadata={"trial": True}, user_id="ann")
+    paths = [request.path.removeprefix("/api/v1/agents/shop/") for request in server.requests]
+    query = "days=30&user_id=ann&metadata.trial=true"
+    assert paths == ["conversations", "conversations/a%2F1", f"evaluations/metrics?{query}"]
+
+
 def test_an_append_is_retried_with_its_own_key_and_in_order_with_recordings():
     replies = [ACCEPTED, refusal(503)]
     with LoopbackServer(lambda _: replies.pop(0) if replies else ACCEPTED) as server:

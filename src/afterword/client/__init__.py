@@ -7,7 +7,7 @@ import dataclasses
 import json
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -84,6 +84,17 @@ class Client(Connection):
         except Exception as error:
             log_dropped([str(id)], f"{type(error).__name__} ({error})")
 
+    def add_metadata(self, id: str, metadata: Mapping[str, Any]) -> None:
+        """Queue metadata, such as a rating, to add to a recorded conversation. Its grade stays as it is.
+
+        Never raises, and never waits for the server. A key whose value is None is removed.
+        """
+        try:
+            body = json.dumps({"metadata": dict(metadata)}, default=_plain).encode()
+            sender.add(Recorded(self, str(id), body, is_metadata=True))
+        except Exception as error:
+            log_dropped([str(id)], f"{type(error).__name__} ({error})")
+
     def flush(self, timeout: float = 30) -> bool:
         """Wait until everything recorded is sent or dropped. Return False if the time ran out."""
         return sender.flush(timeout)
@@ -100,9 +111,10 @@ class Client(Connection):
     def evaluations(self, **filters: Any) -> Iterator[Evaluation]:
         """Yield evaluations, newest first.
 
-        Filters: `grade`, `status`, `tag`, `created_after`, `created_before`.
+        Filters: `grade`, `status`, `tag`, `created_after`, `created_before`, `user_id`, `topic`, `issue`,
+        and `metadata`, which is a dict.
         """
-        params = {"page_size": 100, **filters}
+        params = {"page_size": 100, **_query(filters)}
         while True:
             page = self.request("GET", "evaluations", params=params)
             yield from map(Evaluation.model_validate, page["evaluations"])
@@ -110,8 +122,9 @@ class Client(Connection):
                 return
             params["cursor"] = page["next_cursor"]
 
-    def metrics(self, days: int = 30) -> dict[str, Any]:
-        return dict(self.request("GET", "evaluations/metrics", params={"days": days}))
+    def metrics(self, days: int = 30, **filters: Any) -> dict[str, Any]:
+        """Count grades and tags, under the same filters as `evaluations`."""
+        return dict(self.request("GET", "evaluations/metrics", params={"days": days, **_query(filters)}))
 
     def evaluate(self, conversation_ids: Sequence[str], dry_run: bool = False) -> dict[str, Any]:
         """Request the evaluation of up to 200 conversations, or with `dry_run`, only its cost."""
@@ -168,12 +181,13 @@ class Client(Connection):
         `options` are `transcripts`, `session_id` (a list) and the filters of the Evaluations page.
         """
         with whole_file(Path(path)) as file:
-            self.download("export", {"format": format or Path(path).suffix[1:].lower(), **options}, file)
+            query = {"format": format or Path(path).suffix[1:].lower(), **_query(options)}
+            self.download("export", query, file)
 
     def export_training_data(self, path: str | Path, kind: str, **options: Any) -> None:
         """Save training data as a zip. `options` are `export`'s filters, `test_percent` and `people_only`."""
         with whole_file(Path(path)) as file:
-            self.download("training-data", {"kind": kind, **options}, file)
+            self.download("training-data", {"kind": kind, **_query(options)}, file)
 
     def _is_pending(self, conversation_id: str) -> bool:
         try:
@@ -183,6 +197,12 @@ class Client(Connection):
                 raise
             return True
         return stored["state"] in ("active", Status.QUEUED, Status.IN_PROGRESS)
+
+
+def _query(filters: dict[str, Any]) -> dict[str, Any]:
+    """Write the filter `metadata={"plan": "gold"}` as the server reads it: `metadata.plan=gold`."""
+    metadata = {f"metadata.{key}": value for key, value in filters.get("metadata", {}).items()}
+    return {name: value for name, value in filters.items() if name != "metadata"} | metadata
 
 
 def _plain(value: Any) -> Any:

@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass
 from itertools import count, islice
+from urllib.parse import quote
 
 from afterword.client.connection import ATTEMPTS, BATCH_BYTES, BATCH_SIZE, Connection, ServerError
 
@@ -18,7 +19,7 @@ EXIT_SECONDS = 5.0
 
 @dataclass(frozen=True)
 class Recorded:
-    """A conversation, or messages to append to one, that waits to be sent."""
+    """A conversation, or messages or metadata to add to one, that waits to be sent."""
 
     client: Connection
     name: str  # The conversation's id.
@@ -26,10 +27,11 @@ class Recorded:
     replace: bool = False
     # Only an append has a key. Every attempt sends the same one, so that the server stores it once.
     idempotency_key: str = ""
+    is_metadata: bool = False  # The body has metadata to add, and no messages.
 
     @property
     def is_sent_alone(self) -> bool:
-        return self.replace or bool(self.idempotency_key)
+        return self.replace or self.is_metadata or bool(self.idempotency_key)
 
 
 class _Sender:
@@ -133,7 +135,9 @@ class _Sender:
 
 def _send(batch: list[Recorded]) -> None:
     first = batch[0]
-    if first.idempotency_key:
+    if first.is_metadata:
+        first.client.request("PATCH", f"conversations/{quote(first.name, safe='')}", content=first.body)
+    elif first.idempotency_key:
         first.client.send_append(first.name, first.body, first.idempotency_key)
     else:
         first.client.send([item.body for item in batch], **({"replace": "true"} if first.replace else {}))

@@ -17,10 +17,12 @@ from afterword.server.improvement.reflections.api import router as reflections
 from afterword.server.ingest.conversations.api import router as conversations
 from afterword.server.monitoring.analytics.api import router as analytics
 from afterword.server.monitoring.exports.api import router as exports
+from afterword.server.monitoring.topics.api import router as topics
 from afterword.server.platform.accounts.key_auth import KeyAuth
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.audit.api import router as audit
 from afterword.server.platform.web.api import JsonParser, JsonRenderer, handle_errors
+from afterword.server.platform.web.parameters import checked
 from afterword.server.setup.agents.api import router as agents
 from afterword.server.setup.gallery.api import router as gallery
 from afterword.server.setup.redaction.api import router as redaction
@@ -38,6 +40,7 @@ api = NinjaAPI(
 )
 handle_errors(api)
 api.add_decorator(audited)
+api.add_decorator(checked, mode="view")
 
 # Fixed paths come first, or /agents/evaluation-options would be read as an id.
 for router in (
@@ -57,6 +60,7 @@ for router in (
     teaching,
     trials,
     analytics,
+    topics,
     comparisons,
     reflections,
     scorers,

@@ -45,7 +45,7 @@ def test_the_page_leads_with_what_got_worse_and_where_and_leaves_chance_out(wors
         "Polite",
         "delivery",
     )
-    assert "Nothing got worse" in admin.get("/analytics?agent=other").text
+    assert "too few graded conversations to tell" in admin.get("/analytics?agent=other").text
 
 
 def test_a_fall_is_better_and_a_period_with_nothing_before_it_is_not_called_steady(shop, fill, clock, admin):
@@ -92,7 +92,7 @@ def test_every_point_bar_and_cell_opens_as_many_conversations_as_it_says(worsene
     )
     admin.cookies["afterword_zone"] = "Asia%2FKolkata"
     links = re.findall(
-        r'href="(/\?[^"]*since[^"]*)"[^>]*?(?:aria-label="[^"]*?\(|>[^<]*?)(\d+) of (\d+)',
+        r'href="(/evaluations\?[^"]*since[^"]*)"[^>]*?(?:aria-label="[^"]*?\(|>[^<]*?)(\d+) of (\d+)',
         admin.get(page).text,
     )
     assert len(links) >= 3

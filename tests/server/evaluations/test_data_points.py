@@ -3,6 +3,10 @@ import re
 
 import pytest
 
+from afterword.server.grading.evaluations.query.data_point_stats import summarise
+from afterword.server.grading.evaluations.query.data_points import DataFilter, current_points
+from afterword.server.grading.evaluations.query.filters import Filter
+from afterword.server.grading.evaluations.query.pagination import page_of
 from tests.support.results import evaluated, store
 
 POINTS = {"Amount": "number", "Items": "integer", "City": "string", "Handed over": "boolean"}
@@ -109,3 +113,22 @@ def test_the_page_adds_a_condition_and_shows_its_column_as_text(admin, shop, ord
     city = shop.configure()["data_points"][2]["id"]
     page = admin.get("/data/condition", {"point": city, "test": "contains", "value": ":"}, follow=True)
     assert re.findall(r'data-name="City">(.*?)</td>', page.text) == [html.escape("Köln: <b>")]
+
+
+def test_two_agents_data_points_with_one_name_are_filtered_as_one(orders, other_shop):
+    other_shop.configure(data_points=[{"id": "theirs", "name": "amount", "data_type": "integer"}])
+    store(evaluated("x", amount=7), evaluated("y"), agent="other")
+    points = current_points("")
+
+    def listed(where):
+        rows = page_of(Filter(data=[DataFilter.read(where, points)]), 50).rows
+        return "".join(sorted(row.conversation.external_id for row in rows))
+
+    for point in ("Amount", "theirs"):
+        assert [listed(f"{point}:{test}") for test in ("missing", "present", "min:0.2")] == [
+            "dy",
+            "abcx",
+            "bx",
+        ]
+    totals = summarise(Filter(), points["theirs"])
+    assert (totals.count, totals.missing) == (4, 2)

@@ -1,11 +1,12 @@
 """The API's routes for running evaluations and backfills, and for reading evaluations."""
 
+from collections import Counter
 from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
+from django.db.models import Count, prefetch_related_objects
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 from ninja import Query, Router, Schema
@@ -18,12 +19,13 @@ from afterword.core.grade import Grade
 from afterword.core.text import Text
 from afterword.server.grading.evaluations import batches
 from afterword.server.grading.evaluations.estimate import IDS_A_QUERY, Estimate, estimate
-from afterword.server.grading.evaluations.models import Batch, ConversationSummary, Run
+from afterword.server.grading.evaluations.models import Batch, ConversationSummary, Facet, Run
 from afterword.server.grading.evaluations.query.data_point_stats import DataPointSummary, summarise
 from afterword.server.grading.evaluations.query.data_points import current_points, find_point, read_conditions
 from afterword.server.grading.evaluations.query.filters import By, Filter
 from afterword.server.grading.evaluations.query.ordering import Order
 from afterword.server.grading.evaluations.query.pagination import page_of
+from afterword.server.grading.evaluations.query.segment_filters import ANY_METADATA, read_metadata
 from afterword.server.grading.evaluations.queueing import queue_requested, why_ineligible
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
@@ -35,6 +37,7 @@ from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.web.api import ApiError
 from afterword.server.platform.web.environment import public_url
 from afterword.server.platform.web.forms import mark_unchanged
+from afterword.server.platform.web.parameters import documented_query
 from afterword.server.setup.agents.services import find_agent
 from afterword.server.setup.usage import credits
 
@@ -155,6 +158,10 @@ def _require_credits(cost: Estimate) -> None:
         raise ApiError(402, "no_credits", message)
 
 
+_Amount = Annotated[float, Field(ge=0, lt=2**53)]
+_BY_METADATA: dict[str, Any] = {"auth": KeyAuth(Scope.READ), "openapi_extra": documented_query(ANY_METADATA)}
+
+
 class Conditions(Schema):
     grade: Grade | None = None
     status: Status | None = None
@@ -165,14 +172,23 @@ class Conditions(Schema):
     search: Text = Field(default="", max_length=MAX_QUERY, description="Words that the transcript holds.")
     where: list[str] = Field(default=[], description="On a data point, such as `Refund:min:50`. Repeatable.")
     session_id: Text = ""
+    user_id: Text = ""
+    topic: Text = Field(default="", description="A topic's id.")
+    issue: Text = Field(default="", description="An issue's id.")
+    version: Text = Field(default="", description="The agent's version.")
+    min_latency_ms: _Amount | None = Field(default=None, description="Of the agent's slowest reply.")
+    under_latency_ms: _Amount | None = None
+    min_cost_usd: _Amount | None = Field(default=None, description="The agent's own cost, not the judge's.")
+    under_cost_usd: _Amount | None = None
     created_after: Moment | None = None
     created_before: Moment | None = None
     since: Moment | None = Field(default=None, description="The conversation ended then or later.")
     until: Moment | None = Field(default=None, description="The conversation ended before then.")
 
-    def selection(self, agent_id: str) -> Filter:
+    def selection(self, request: HttpRequest, agent_id: str) -> Filter:
         given = self.model_dump(include=set(Filter.model_fields), exclude_none=True)
         data = read_conditions(self.where, current_points(agent_id)) if self.where else []
+        given["metadata"] = read_metadata(request.GET)
         return Filter(**given, agent=agent_id, conversation=self.session_id, data=data, has_run=True)
 
 
@@ -187,6 +203,10 @@ class ListQuery(Conditions):
         if not self.search and (self.created_after or self.created_before):
             return Order(By.CREATION)
         return Order(By.END if not self.search and (self.since or self.until) else By.ARRIVAL)
+
+
+class MetricsQuery(Conditions):
+    days: int = Field(default=30, ge=1, le=36_500)
 
 
 class SummaryReply(BaseModel):
@@ -208,7 +228,7 @@ class Metrics(BaseModel):
     tags: dict[str, int]
 
 
-@router.get("/agents/{agent_id}/evaluations", response=EvaluationList, auth=KeyAuth(Scope.READ))
+@router.get("/agents/{agent_id}/evaluations", response=EvaluationList, **_BY_METADATA)
 def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery]) -> EvaluationList:
     """Lists each conversation's current evaluation, or else its latest run.
 
@@ -217,32 +237,40 @@ def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery
     """
     agent = find_agent(agent_id)
     page = page_of(
-        query.selection(agent.id), query.page_size, query.cursor, query.order(agent.id), _LIST_ROWS
+        query.selection(request, agent.id), query.page_size, query.cursor, query.order(agent.id), _LIST_ROWS
     )
     shown = [(summary, summary.shown) for summary in page.rows if summary.shown]
     prefetch_related_objects([run for summary, run in shown if not summary.current], "rubric")
     return EvaluationList(evaluations=[s.evaluation(run) for s, run in shown], next_cursor=page.next_cursor)
 
 
-@router.get("/agents/{agent_id}/evaluations/metrics", response=Metrics, auth=KeyAuth(Scope.READ))
-def metrics(
-    request: HttpRequest, agent_id: str, days: Annotated[int, Query(ge=1, le=36_500)] = 30
-) -> Metrics:
-    """Counts the current evaluations of the conversations that ended in the last `days`."""
-    agent, since = find_agent(agent_id), timezone.now() - timedelta(days=days)
-    found = counts.total(agent.id, start_of(quarter_of(since)), None, [RollupKind.GRADE, RollupKind.TAG])
-    grades = {grade: found.grades[grade] for grade in Grade}
-    return Metrics(days=days, grades=grades, tags=dict(found.tags.most_common()))
+@router.get("/agents/{agent_id}/evaluations/metrics", response=Metrics, **_BY_METADATA)
+def metrics(request: HttpRequest, agent_id: str, query: Query[MetricsQuery]) -> Metrics:
+    """Counts the current evaluations of the conversations that ended in the last `days`.
+
+    It takes the list's filters, and then reads every match.
+    """
+    agent, since = find_agent(agent_id), start_of(quarter_of(timezone.now() - timedelta(days=query.days)))
+    selection = query.selection(request, agent.id)
+    if selection == Filter(agent=agent.id, has_run=True):
+        found = counts.total(agent.id, since, None, [RollupKind.GRADE, RollupKind.TAG])
+        grades, tags = found.grades, found.tags
+    else:
+        rows = selection.rows().filter(at__gte=since)
+        tagged = Facet.objects.filter(conversation__in=rows.values("pk"), kind=RollupKind.TAG)
+        grades = Counter(dict(rows.values_list("grade").annotate(number=Count("*"))))
+        tags = Counter(dict(tagged.values_list("key").annotate(number=Count("*"))))
+    return Metrics(days=query.days, grades={g: grades[g] for g in Grade}, tags=dict(tags.most_common()))
 
 
-@router.get("/agents/{agent_id}/data-points/{path:point}", response=SummaryReply, auth=KeyAuth(Scope.READ))
+@router.get("/agents/{agent_id}/data-points/{path:point}", response=SummaryReply, **_BY_METADATA)
 def summarise_data_point(
     request: HttpRequest, agent_id: str, point: str, query: Query[Conditions]
 ) -> SummaryReply:
     """The sum, average and distribution of a data point, given by id or name, under the list's filters."""
     agent = find_agent(agent_id)
     found = find_point(current_points(agent.id), point, "point")
-    return SummaryReply(data_point=summarise(query.selection(agent.id), found))
+    return SummaryReply(data_point=summarise(query.selection(request, agent.id), found))
 
 
 @router.get(

@@ -11,7 +11,8 @@ from afterword.formats.conversations import conversations_in
 from afterword.server.grading.scorers import services
 from afterword.server.grading.scorers.models import Scorer, ScoreRequest
 from afterword.server.platform.accounts.key_auth import READER
-from afterword.server.platform.web.api import ApiError, documented_body, json_object
+from afterword.server.platform.web.api import ApiError, documented_body
+from afterword.server.platform.web.parameters import read_body
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.agents.services import find_agent
 
@@ -56,7 +57,7 @@ def score(request: HttpRequest, agent_id: str, wait: Wait = 30) -> Status[Scorin
 
     A 200 has the scores. A 202 has the scoring's `id`, for fetching them later. A 502 means the judge failed.
     """
-    agent, body = find_agent(agent_id), json_object(request)
+    agent, body = find_agent(agent_id), read_body(request, Scorecard, "text", "messages", "scorer")
     card, (field, subject) = _card(agent, body), _subject(body)
     try:
         queued = services.request_score(agent, card, subject)
@@ -90,7 +91,7 @@ def get_scorer(request: HttpRequest, agent_id: str, name: str) -> ScorerReply:
 def save_scorer(request: HttpRequest, agent_id: str, name: str) -> ScorerReply:
     agent = find_agent(agent_id)
     old = agent.scorers.filter(name=name.strip()).values_list("pk", flat=True).first()
-    saved = services.save_scorer(agent, json_object(request) | {"name": name}, old)
+    saved = services.save_scorer(agent, read_body(request, Scorecard, "name") | {"name": name}, old)
     return ScorerReply(scorer=ScorerOut.of(saved))
 
 

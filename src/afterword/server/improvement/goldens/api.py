@@ -29,9 +29,10 @@ from afterword.server.improvement.goldens.runs import MARKS, RunSummary, summari
 from afterword.server.ingest.conversations.services import find_conversation
 from afterword.server.platform.accounts.key_auth import READER, key_author, key_of
 from afterword.server.platform.accounts.models import Scope
-from afterword.server.platform.web.api import ApiError, documented_body, json_object
+from afterword.server.platform.web.api import ApiError, documented_body
 from afterword.server.platform.web.forms import mark_unchanged
 from afterword.server.platform.web.paging import Paging
+from afterword.server.platform.web.parameters import read_body
 from afterword.server.setup.agents.services import find_agent
 
 # Test cases.
@@ -102,7 +103,7 @@ def list_goldens(request: HttpRequest, agent_id: str, query: Query[GoldenQuery])
 )
 def add_golden(request: HttpRequest, agent_id: str) -> Status[GoldenReply]:
     """The body is a golden as `afterword golden convert --to json` prints it."""
-    row = library.add(find_agent(agent_id), parse(Golden, json_object(request)), key_author(request))
+    row = library.add(find_agent(agent_id), parse(Golden, read_body(request, Golden)), key_author(request))
     return Status(201, GoldenReply.of(row))
 
 
@@ -116,7 +117,7 @@ def replace_golden(
     request: HttpRequest, agent_id: str, evaluation_id: str, expected_revision: int | None = None
 ) -> GoldenReply:
     """With `expected_revision`, answers 409 if someone else has saved since that revision."""
-    row, body = library.find_golden(find_agent(agent_id), evaluation_id), json_object(request)
+    row, body = library.find_golden(find_agent(agent_id), evaluation_id), read_body(request, Golden)
     golden = parse(Golden, body | {"evaluation_id": body.get("evaluation_id") or evaluation_id})
     return GoldenReply.of(library.change(row, golden, key_author(request), expected_revision))
 
@@ -174,7 +175,7 @@ def export_goldens(
 ) -> HttpResponse:
     """`csv` and `json` hold everything. `google-csv` keeps to CX Agent Studio's columns."""
     agent = find_agent(agent_id)
-    return files.export(agent, library.chosen(agent, tag, group), to)
+    return files.export(request, agent, library.chosen(agent, tag, group), to)
 
 
 @router.get("/agents/{agent_id}/golden-export/losses", response=list[GoldenFileNote], auth=READER)
@@ -208,6 +209,7 @@ class GoldenRunOut(BaseModel):
     status: Literal["running", "completed", "cancelled"]
     outcome: Outcome | None = Field(description="Only a completed run has one.")
     counts: dict[State, int]
+    left_out: int = Field(description="The agent's other goldens, of which `outcome` says nothing.")
     newly_failing: int
     fixed: int
     flaky: int
@@ -269,6 +271,7 @@ class GoldenResultOut(BaseModel):
     flaky: bool
     newly_failing: bool
     fixed: bool
+    test_changed: bool = Field(description="Its earlier results had other steps, pass rules or checks.")
 
     @classmethod
     def of(cls, result: Result) -> "GoldenResultOut":
@@ -293,7 +296,9 @@ class GoldenResultReply(BaseModel):
 )
 def start_golden_run(request: HttpRequest, agent_id: str) -> Status[GoldenRunReply]:
     """Replays every golden, or those chosen by `tag`, `group` and `evaluation_ids`."""
-    run = runs.start(find_agent(agent_id), parse(runs.NewRun, json_object(request)), key_author(request))
+    run = runs.start(
+        find_agent(agent_id), parse(runs.NewRun, read_body(request, runs.NewRun)), key_author(request)
+    )
     return Status(202, GoldenRunReply.of(run))
 
 
@@ -384,7 +389,7 @@ def set_golden_target(request: HttpRequest, agent_id: str) -> TargetReply:
     `headers` stays when left out, unless the address changes: then send it again, or empty to remove it.
     """
     _admins_only(request)
-    return TargetReply.of(targets.save(find_agent(agent_id), json_object(request)), request)
+    return TargetReply.of(targets.save(find_agent(agent_id), read_body(request, targets.Settings)), request)
 
 
 @router.delete(_TARGET, response={204: None})
@@ -403,7 +408,9 @@ def get_golden_schedule(request: HttpRequest, agent_id: str) -> ScheduleReply:
 def set_golden_schedule(request: HttpRequest, agent_id: str) -> ScheduleReply:
     """`every` is `hour`, `day`, `weekday` or a day's name. The rest is as for a run."""
     agent = find_agent(agent_id)
-    return ScheduleReply.of(schedules.save(agent, parse(schedules.Timetable, json_object(request))))
+    return ScheduleReply.of(
+        schedules.save(agent, parse(schedules.Timetable, read_body(request, schedules.Timetable)))
+    )
 
 
 @router.delete(_SCHEDULE, response={204: None})

@@ -7,16 +7,19 @@ from pydantic import BaseModel, Field
 from afterword.core.conversation import Identifier, Shape
 from afterword.core.errors import InputError, parse
 from afterword.core.receipts import Outcome, Totals
+from afterword.core.text import JsonObject
 from afterword.formats.conversations import conversations_in, read_messages
 from afterword.formats.conversations.messages import inside
 from afterword.server.ingest.conversations import erasure, services
 from afterword.server.ingest.conversations.append import append
+from afterword.server.ingest.conversations.late_metadata import add_metadata
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.platform.accounts.key_auth import KeyAuth
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.audit import log
 from afterword.server.platform.audit.models import EntryKind
 from afterword.server.platform.web.api import documented_body, json_body, json_object
+from afterword.server.platform.web.parameters import note_ignored
 from afterword.server.setup.agents.services import find_agent
 
 router = Router(tags=["Conversations"])
@@ -32,6 +35,14 @@ class Addition(Shape):
     status: Literal["completed", "active"] = "completed"
     incognito: bool = False
     user_id: Identifier | None = None
+
+
+class MetadataChanges(BaseModel):
+    metadata: JsonObject = Field(description="The keys to set. A key that is null is removed.")
+
+
+class MetadataReply(BaseModel):
+    metadata: dict[str, Any]
 
 
 class Receipt(BaseModel):
@@ -131,6 +142,7 @@ def append_messages(
         body.keys() - {"user_id"} and body.keys() <= Addition.model_fields.keys()
     ):
         raise InputError.at("messages", "is required: a list of the messages to add")
+    note_ignored(request, (name for name in body if name not in Addition.model_fields))
     with inside("messages"):
         messages = read_messages(addition.messages)
     receipt = append(
@@ -164,6 +176,20 @@ def get_conversation(request: HttpRequest, agent_id: str, conversation_id: str) 
         "replaced_messages": [message.to_json() for message in row.replaced_messages()],
     }
     return {"conversation": conversation}
+
+
+@router.patch(
+    "/agents/{agent_id}/conversations/{path:conversation_id}",
+    response=MetadataReply,
+    auth=KeyAuth(Scope.INGEST),
+)
+def change_metadata(
+    request: HttpRequest, agent_id: str, conversation_id: str, changes: MetadataChanges
+) -> MetadataReply:
+    """Merges keys into the metadata, such as a rating that came later. The grade stays as it is."""
+    row = add_metadata(find_agent(agent_id), conversation_id, changes.metadata)
+    # Return only what was sent, since a key that may ingest may not read.
+    return MetadataReply(metadata={key: row.metadata.get(key) for key in changes.metadata})
 
 
 @router.delete("/agents/{agent_id}/conversations/{path:conversation_id}", response={204: None})

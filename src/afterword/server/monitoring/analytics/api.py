@@ -7,11 +7,14 @@ from datetime import date, datetime
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from afterword.core.errors import InputError
+from afterword.core.text import Text
 from afterword.server.grading.evaluations.share import Share
 from afterword.server.monitoring.analytics import changes
 from afterword.server.monitoring.analytics.adoption import adoption
+from afterword.server.monitoring.analytics.breakdown import breakdown
 from afterword.server.monitoring.analytics.changes import Change, ChangeVerdict, leaderboard
 from afterword.server.monitoring.analytics.drift import latest_rises
 from afterword.server.monitoring.analytics.heatmap import HeatmapAxis, heatmap
@@ -70,6 +73,12 @@ class TrendsReply(BaseModel):
     marks: list[MarkReply]
 
 
+class SegmentReply(BaseModel):
+    by: str
+    value: str
+    since_version: str | None
+
+
 class ChangeReply(NamedMeasure):
     agent_id: str
     before: Point
@@ -77,9 +86,11 @@ class ChangeReply(NamedMeasure):
     difference: float | None
     verdict: ChangeVerdict
     mostly_tagged: str | None
+    segment: SegmentReply | None = Field(description="If the rates are those of one segment that got worse.")
 
     @classmethod
     def of(cls, change: Change) -> "ChangeReply":
+        drop = change.drop
         return cls(
             **vars(change.measure),
             agent_id=change.agent,
@@ -88,11 +99,29 @@ class ChangeReply(NamedMeasure):
             difference=change.difference,
             verdict=change.verdict,
             mostly_tagged=change.hotspot.tag if change.hotspot else None,
+            segment=drop
+            and SegmentReply(
+                by=drop.segment.dimension, value=drop.segment.value, since_version=drop.version or None
+            ),
         )
 
 
 class ChangesReply(BaseModel):
     changes: list[ChangeReply]
+
+
+class BreakdownRow(BaseModel):
+    value: str = Field(description="For latency and cost, the lower edge of its band.")
+    name: str
+    before: Point
+    now: Point
+    verdict: ChangeVerdict
+
+
+class BreakdownReply(BaseModel):
+    segments: list[BreakdownRow]
+    left_out: int
+    is_partial: bool = Field(description="It counts only the latest graded conversations of each period.")
 
 
 class HeatmapPoint(Point):
@@ -207,6 +236,26 @@ def list_changes(request: HttpRequest, query: Query[AnalyticsQuery]) -> ChangesR
     with _scope_of(request, query) as scope:
         found = changes.of_each_agent(scope, MeasureCatalogue(scope.agent), changes.pairs_by_agent(scope))
         return ChangesReply(changes=list(map(ChangeReply.of, found)))
+
+
+@router.get("/analytics/segments", response=BreakdownReply, auth=_READ_OWN)
+def get_segments(request: HttpRequest, query: Query[AnalyticsQuery], by: Text) -> BreakdownReply:
+    """An agent's pass rate by `metadata.KEY`, `user_id`, `topic`, `version`, `latency_ms` or `cost_usd`."""
+    with _scope_of(request, query) as scope:
+        if not scope.agent:
+            raise InputError.at("agent", "is required")
+        found = breakdown(scope, by)
+        rows = [
+            BreakdownRow(
+                value=row.value,
+                name=row.label,
+                before=Point.read(row.passed.before),
+                now=Point.read(row.passed.now),
+                verdict=row.passed.verdict,
+            )
+            for row in found.rows
+        ]
+        return BreakdownReply(segments=rows, left_out=found.left_out, is_partial=found.is_partial)
 
 
 @router.get("/analytics/heatmap", response=HeatmapReply, auth=_READ_OWN)

@@ -1,6 +1,6 @@
 """Compares each rate with the period before, and tests whether the difference is significant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from afterword.core.statistics.rate import (
@@ -20,6 +20,10 @@ from afterword.server.monitoring.analytics.measures import (
     Reading,
 )
 from afterword.server.monitoring.analytics.periods import Scope
+from afterword.server.monitoring.analytics.segment_changes import SegmentDrop, reading, segment_drops
+
+# With fewer graded conversations in a period, even a fall from 90% to 70% would usually go unnoticed.
+ENOUGH_TO_COMPARE = 50
 
 Pair = list[Tally]  # The earlier period, then the current one.
 
@@ -50,11 +54,17 @@ class Change:
     verdict: ChangeVerdict = ChangeVerdict.UNKNOWN
     p_value: float = 1.0
     hotspot: Hotspot | None = None
+    drop: SegmentDrop | None = None  # With this, the rates are those of one segment.
 
     @property
     def difference(self) -> float | None:
         before, now = self.before.rate.value, self.now.rate.value
         return None if before is None or now is None else now - before
+
+    @property
+    def has_enough(self) -> bool:
+        """Whether both periods have enough conversations for "no clear change" to mean something."""
+        return min(self.before.rate.effective.count, self.now.rate.effective.count) >= ENOUGH_TO_COMPARE
 
     @property
     def is_clear(self) -> bool:
@@ -69,25 +79,48 @@ def pairs_by_agent(scope: Scope) -> dict[str, Pair]:
 
 
 def of_each_agent(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
-    """Compare every measure of every agent. The change with the lowest p-value comes first."""
+    """Compare every measure of every agent, and add the segments that got worse. The clearest comes first."""
+    changes = _of_measures(scope, catalogue, pairs)
+    for agent in pairs.keys() & catalogue.agents:
+        changes += of_segments(scope, agent, pairs[agent])
+    return sorted(changes, key=lambda change: change.p_value)
+
+
+def of_segments(scope: Scope, agent: str, pair: Pair) -> list[Change]:
+    """Return a change for each segment whose pass rate fell. Its measure's name says which segment."""
+    return [
+        Change(
+            agent,
+            replace(PASS_RATE, name=f"Pass rate for {drop.title}"),
+            reading(agent, drop.segment, drop.rates.before, scope.compared[0]),
+            reading(agent, drop.segment, drop.rates.now, scope.compared[1]),
+            ChangeVerdict.WORSE,
+            drop.p_value,
+            drop=drop,
+        )
+        for drop in segment_drops(scope, agent, pair)
+    ]
+
+
+def _of_measures(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
     changes = [
         _change(scope, agent, measure, pair)
         for agent, pair in pairs.items()
         if agent in catalogue.agents
         for measure in catalogue.measures(pair, agent)
     ]
-    _test_significance(changes)
+    give_verdicts(changes)
     for change in changes:
         if change.verdict is ChangeVerdict.WORSE and change.measure.kind == "criterion":
             change.hotspot = _hotspot(change, *pairs[change.agent])
-    return sorted(changes, key=lambda change: change.p_value)
+    return changes
 
 
 def overall(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
     """Compare every measure for all agents together, in the rubric's order."""
     pair = [sum((pair[side] for pair in pairs.values()), Tally()) for side in (0, 1)]
     changes = [_change(scope, scope.agent, measure, pair) for measure in catalogue.measures(pair)]
-    _test_significance(changes)
+    give_verdicts(changes)
     return changes
 
 
@@ -96,7 +129,7 @@ def _change(scope: Scope, agent: str, measure: Measure, pair: Pair) -> Change:
     return Change(agent, measure, before, now)
 
 
-def _test_significance(changes: list[Change]) -> None:
+def give_verdicts(changes: list[Change]) -> None:
     """Give each change its verdict, by Fisher's exact test.
 
     Among many measures some always move by chance, so Benjamini-Hochberg corrects the p-values together.
@@ -121,7 +154,8 @@ def _test_significance(changes: list[Change]) -> None:
 def _hotspot(change: Change, before: Tally, now: Tally) -> Hotspot | None:
     """Find a tag with most of the added failures, and far more of them than its share of conversations."""
     key, growth = change.measure.key, change.now.rate.count / change.before.rate.count
-    added = now.failed[key] - before.failed[key] * growth
+    if (added := now.failed[key] - before.failed[key] * growth) <= 0:  # Only sampling's weights rose.
+        return None
     shares = {
         tag: (now.failed_by_tag[key, tag] - before.failed_by_tag[key, tag] * growth) / added
         for tag in sorted(now.tags)
@@ -149,7 +183,7 @@ def leaderboard(scope: Scope) -> list[LeaderboardEntry]:
     scope, catalogue = scope.model_copy(update={"agent": ""}), MeasureCatalogue("")
     pairs = {agent: [Tally(), Tally()] for agent in catalogue.agents} | pairs_by_agent(scope)
     found: dict[str, list[Change]] = {agent: [] for agent in catalogue.agents}
-    for change in of_each_agent(scope, catalogue, pairs):
+    for change in _of_measures(scope, catalogue, pairs):
         found[change.agent].append(change)
     scores = {agent: wilson_rank_key(PASS_RATE.rate(pairs[agent][1])) for agent in found}
     order = sorted(scores.values(), reverse=True)

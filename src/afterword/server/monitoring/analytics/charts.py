@@ -9,10 +9,9 @@ from itertools import groupby
 from django.utils import dateformat
 
 from afterword.core.grade import Grade
-from afterword.core.statistics.rate import Rate
 from afterword.server.monitoring.analytics import measures
 from afterword.server.monitoring.analytics.marks import Mark
-from afterword.server.monitoring.analytics.measures import PASS_RATE, Measure, Reading, Trends
+from afterword.server.monitoring.analytics.measures import PASS_RATE, Measure, Reading
 from afterword.server.monitoring.analytics.periods import Period
 
 _MIN_BLOCK_HEIGHT = 2  # So that one Critical among thousands can be seen and clicked.
@@ -52,19 +51,20 @@ class Chart:
         return round(0.76 * self.slot, 2)
 
 
-def line_chart(trends: Trends, measure: Measure, marks: Sequence[Mark]) -> Chart:
+def line_chart(readings: list[Reading], measure: Measure, marks: Sequence[Mark]) -> Chart:
     """Chart a rate with its confidence band. A period without data leaves a gap, and is not drawn as 0."""
     marks = [mark for mark in marks if mark.affects(measure)]
-    readings, chart = trends.of(measure), _empty_chart(measure.name, trends.periods, marks)
+    chart = _empty_chart(measure.name, [reading.period for reading in readings], marks)
     if not (rates := [reading.rate for reading in readings if reading.rate.count]):
         return chart
     # A pass rate's axis ends at 100%, while the others start at 0%.
-    if measure == PASS_RATE:
-        rates = [Rate(rate.count - rate.hits, rate.count) for rate in rates]
+    is_pass_rate = (measure.kind, measure.key) == (PASS_RATE.kind, PASS_RATE.key)
+    if is_pass_rate:
+        rates = [rate.complement for rate in rates]
     # Make the axis at least as tall as a typical interval, so that noise does not fill the chart.
     usual = statistics.median(rate.interval()[1] for rate in rates)
-    axis_range = _round_up(100 * max(usual, *(rate.hits / rate.count for rate in rates)), most=100)
-    low = 100 - axis_range if measure == PASS_RATE else 0
+    axis_range = _round_up(100 * max(usual, *(rate.value or 0 for rate in rates)), most=100)
+    low = 100 - axis_range if is_pass_rate else 0
     chart.ticks = [(y, f"{low + axis_range * (100 - y) / 100:g}%") for y in (0, 50, 100)]
 
     def y_of(share: float) -> float:
@@ -73,7 +73,7 @@ def line_chart(trends: Trends, measure: Measure, marks: Sequence[Mark]) -> Chart
     for is_known, run in groupby(enumerate(readings), key=lambda item: item[1].rate.count > 0):
         if is_known:
             stretch = [(round((index + 0.5) * chart.slot, 2), reading) for index, reading in run]
-            points = [_point(x, y_of(r.rate.hits / r.rate.count), r, measure, marks) for x, r in stretch]
+            points = [_point(x, y_of(r.rate.value or 0), r, measure, marks) for x, r in stretch]
             chart.points += points
             chart.line += _path([(point.x, point.y) for point in points])
             edges = [(x, *map(y_of, reading.rate.interval())) for x, reading in stretch]

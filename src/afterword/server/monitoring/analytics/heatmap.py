@@ -4,13 +4,14 @@ Only cells with data are made. Agents have their own criteria and tags, so most 
 their number would grow with the square of the number of agents.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import product
 
-from afterword.core.statistics.rate import Rate
+from afterword.core.statistics.rate import Rate, WeightedCount
 from afterword.server.grading.evaluations.rollups import counts
-from afterword.server.grading.evaluations.rollups.counts import RollupKind
+from afterword.server.grading.evaluations.rollups.counts import RollupKind, Tally
 from afterword.server.monitoring.analytics.measures import (
     CRITERION_ROLLUPS,
     Measure,
@@ -69,23 +70,22 @@ def _by_tag(scope: Scope, catalogue: MeasureCatalogue) -> tuple[list[str], Rows]
         [period.since, period.until], (RollupKind.TAG, RollupKind.FAILED_BY_TAG, *CRITERION_ROLLUPS)
     )
     tallies = [found[agent][0] for agent in catalogue.agents if agent in found]
-    totals, failed = Counter[str](), Counter[tuple[str, str]]()
+    everything = sum(tallies, Tally())
+    totals = everything.tags
     # Count tags for each criterion, so that agents without that criterion do not dilute its rate.
-    tagged = defaultdict[str, Counter[str]](Counter)
+    tagged = defaultdict[str, defaultdict[str, WeightedCount]](lambda: defaultdict(WeightedCount))
     for tally in tallies:
-        totals.update(tally.tags)
-        failed.update(tally.failed_by_tag)
-        for key in tally.decided:
-            tagged[key].update(tally.tags)
+        for key, tag in product(tally.decided, +tally.tags):
+            tagged[key][tag] += tally.weighted("tags", tag)
     tags = sorted(+totals, key=lambda tag: (-totals[tag], tag))
     columns = {tag: column for column, tag in enumerate(tags)}
 
     def row(criterion: Measure) -> Cells:
-        own = +tagged[criterion.key]
+        own = tagged[criterion.key]
         return {
             columns[tag]: Reading(
                 period,
-                Rate(failed[criterion.key, tag], own[tag]),
+                Rate.of(everything.weighted("failed_by_tag", (criterion.key, tag)), own[tag]),
                 criterion.url(scope.agent, period, tag=tag),
             )
             for tag in sorted(own, key=columns.__getitem__)

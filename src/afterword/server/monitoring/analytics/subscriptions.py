@@ -66,7 +66,9 @@ def weekly_digest(delivery: Delivery) -> Notice:
     agent, sunday = delivery.agent, date.fromordinal(delivery.subject or 1)
     with timezone.override(subscription_of(agent).time_zone):
         scope = Scope(agent=agent.id, compare=Span.WEEK, last_day=sunday)
-        found = changes.overall(scope, MeasureCatalogue(agent.id), changes.pairs_by_agent(scope))
+        pairs = changes.pairs_by_agent(scope)
+        found = changes.overall(scope, MeasureCatalogue(agent.id), pairs)
+        found += changes.of_segments(scope, agent.id, pairs[agent.id])
         marks = [f"{mark.text}." for mark in marks_in(scope.compared_days, agent.id)[-MAX_LISTED:]]
         text = _describe_week(found) + ("\n\nIn these two weeks: " + " ".join(marks) if marks else "")
         title = f"The week of {scope.compared[1].label}: {agent.name}"
@@ -84,7 +86,11 @@ def _describe_week(found: list[Change]) -> str:
             heading = f"{verdict.title()}, by more than chance:"
             parts.append("\n".join([heading, *map(_describe_change, clear[:MAX_LISTED]), *rest]))
         elif verdict is ChangeVerdict.WORSE and headlines[0].before.rate.count:
-            parts.append("Nothing got worse by more than chance.")
+            parts.append(
+                "No rate is clearly worse than the week before."
+                if headlines[0].has_enough
+                else "Too few conversations were graded to tell whether anything got worse."
+            )
     return "\n\n".join(parts)
 
 

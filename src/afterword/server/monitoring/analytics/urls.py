@@ -4,6 +4,7 @@ from afterword.server.monitoring.analytics import views
 
 urlpatterns = [
     path("analytics", views.overview, name="analytics"),
+    path("analytics/segments", views.segments, name="segments"),
     path("analytics/criteria", views.criteria, name="criteria_trends"),
     path("analytics/tags", views.tags, name="tag_trends"),
     path("analytics/heatmap", views.heatmap_page, name="heatmap"),

@@ -16,11 +16,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from afterword.core.errors import InputError, parse
+from afterword.core.text import storable
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
+from afterword.server.grading.evaluations.segments import counted, tallies, values
 from afterword.server.monitoring.alerts.delivery import channels_in_use
-from afterword.server.monitoring.analytics import changes, measures
+from afterword.server.monitoring.analytics import changes, measures, segment_changes
 from afterword.server.monitoring.analytics.adoption import adoption
+from afterword.server.monitoring.analytics.breakdown import breakdown
 from afterword.server.monitoring.analytics.changes import Change, ChangeVerdict, leaderboard
 from afterword.server.monitoring.analytics.charts import (
     Chart,
@@ -35,6 +38,7 @@ from afterword.server.monitoring.analytics.heatmap import HeatmapAxis, heatmap
 from afterword.server.monitoring.analytics.marks import Mark, marks_in
 from afterword.server.monitoring.analytics.measures import (
     CRITERION_ROLLUPS,
+    CRITICAL,
     GRADES,
     HEADLINES,
     PASS_RATE,
@@ -68,15 +72,6 @@ from afterword.server.setup.agents.services import delete_agent, find_agent
 
 # What all pages share: the scope in the URL, and the controls that change it.
 
-_TABS = {
-    "analytics": "Overview",
-    "criteria_trends": "Criteria",
-    "tag_trends": "Tags",
-    "heatmap": "Heatmap",
-    "leaderboard": "Leaderboard",
-    "drift": "Drift",
-    "adoption": "Adoption",
-}
 _SPANS = {
     Span.SEVEN_DAYS: "7 days",
     Span.THIRTY_DAYS: "30 days",
@@ -97,10 +92,9 @@ def scope_of(request: HttpRequest) -> Scope:
 
 def show(request: HttpRequest, page: str, scope: Scope, controls: str, **context: Any) -> HttpResponse:
     """Render a page with the named `controls`. The values of the other controls stay in its links."""
-    query = {name: request.GET[name] for name in Scope.model_fields if request.GET.get(name)}
     agents = dict(Agent.objects.values_list("id", "name"))
     selects = {
-        "agent": ("Agent", {"": "All agents", **agents}),
+        "agent": ("Agent", agents if page == "segments" else {"": "All agents", **agents}),
         "compare": ("Period to compare with the one before", _SPANS),
         "step": ("Charts", {step: f"By {step}" for step in Granularity}),
     }
@@ -111,7 +105,6 @@ def show(request: HttpRequest, page: str, scope: Scope, controls: str, **context
         "scope": scope,
         "agents": agents,
         "names_agents": not scope.agent and len(agents) > 1,
-        "tabs": [(reverse(route), reverse(route, query=query), label) for route, label in _TABS.items()],
         "selects": [(name, label, choices, getattr(scope, name)) for name, (label, choices) in shown.items()],
         "carried": [(name, value) for name, value in request.GET.items() if name not in shown],
         "has_periods": "compare" in shown or "step" in shown,
@@ -157,21 +150,27 @@ def overview(request: HttpRequest) -> HttpResponse:
     trends_of = cache(lambda agent: Trends(agent, scope.periods, (*_HEADLINE_ROLLUPS, *CRITERION_ROLLUPS)))
     recent = marks_in(scope.compared_days, scope.agent)
 
+    def readings_of(change: Change) -> list[Reading]:
+        if change.drop:
+            return segment_changes.trend(change.agent, change.drop.segment, scope.periods)
+        return trends_of(change.agent).of(change.measure)
+
     def card(change: Change, is_charted: bool = False) -> ChangeCard:
         own = [mark for mark in marks if mark.agent == change.agent]
-        chart = line_chart(trends_of(change.agent), change.measure, own) if is_charted else None
+        chart = line_chart(readings_of(change), change.measure, own) if is_charted else None
         meanwhile = [mark for mark in recent if mark.agent == change.agent and mark.affects(change.measure)]
         return ChangeCard(change, catalogue.agents[change.agent], meanwhile[-3:], chart)
 
-    # Put criteria first: they say what to fix, and grades only follow from them.
-    found = sorted(
-        changes.of_each_agent(scope, catalogue, pairs), key=lambda c: c.measure.kind != "criterion"
-    )
+    # Put segments and criteria first: they say where and what to fix, and grades only follow from them.
+    found = changes.of_each_agent(scope, catalogue, pairs)
+    found.sort(key=lambda change: (not change.drop, change.measure.kind != "criterion"))
+    graded = [change for change in found if change.measure == PASS_RATE and change.now.rate.count]
     worse = [change for change in found if change.verdict is ChangeVerdict.WORSE]
     # Show drift alerts too, since a rise in the last few hours barely moves a week's figures.
     now, named = scope.compared[1], {(change.agent, change.measure.key) for change in worse}
     rises = [rise for rise in latest_rises(scope.agent) if now.since < rise.until <= now.until]
     overall = changes.overall(scope, catalogue, pairs)
+    failing = [change for change in overall if change.measure.kind == "criterion" and change.now.rate.hits]
     return show(
         request,
         "overview",
@@ -187,15 +186,61 @@ def overview(request: HttpRequest) -> HttpResponse:
             if c.verdict is kind
         ],
         can_compare=any(change.verdict is not ChangeVerdict.UNKNOWN for change in found),
+        has_enough=any(change.has_enough for change in graded),
+        too_few=[catalogue.agents[change.agent] for change in graded if not change.has_enough],
+        enough=changes.ENOUGH_TO_COMPARE,
+        critical=next(change.now for change in overall if change.measure == CRITICAL),
+        most_failed=max(failing, key=lambda change: change.now.rate.hits, default=None),
         passed=next(change for change in overall if change.measure == PASS_RATE),
         headlines=[change for change in overall if change.measure in HEADLINES],
         graded_url=list_url(scope.agent, scope.compared[1], graded=True),
-        pass_rate=line_chart(trends, PASS_RATE, marks),
+        pass_rate=line_chart(trends.of(PASS_RATE), PASS_RATE, marks),
         bars=[
             stacked_chart(title, {part: trends.of(part) for part in parts}, marks)
             for title, parts in (("Grades", GRADES), ("Sentiment", SENTIMENTS))
         ],
         marks=marks,
+    )
+
+
+@requires(Role.VIEWER)
+def segments(request: HttpRequest) -> HttpResponse:
+    """Break one agent's pass rate down. Without a choice, that is the agent with the most grades."""
+    scope = scope_of(request)
+    if not scope.agent:
+        busy = counts.by_agent(scope.compared_edges[2:], [RollupKind.GRADE])
+        agents = Agent.objects.values_list("id", flat=True)
+        if not (agent := max(agents, key=lambda id: busy[id][0].graded if id in busy else 0, default="")):
+            return show(request, "segments", scope, "")
+        return redirect(reverse("segments", query=request.GET.dict() | {"agent": agent}))
+    known = counted.known_values(scope.agent)
+    keys = {values.METADATA + key: key for key in known}
+    telling = (values.METADATA + key for key, seen in known.items() if 1 < len(seen) < counted.MAX_VALUES)
+    by = storable(request.GET.get("by", "")) or next(telling, values.VERSION)
+    try:
+        found = breakdown(scope, by)
+    except InputError as error:
+        raise BadRequest(str(error)) from None
+    name = values.dimension_name(by)
+    return show(
+        request,
+        "segments",
+        scope,
+        "agent compare",
+        found=found,
+        by=by,
+        by_name=name,
+        is_banded=by in values.BANDS,
+        dimensions={
+            "Metadata": keys if by in values.BUILT_IN else keys | {by: name},
+            "Other": values.BUILT_IN,
+        },
+        kept=[(name, value) for name, value in request.GET.items() if name != "by"],
+        limits={
+            "keys_counted": counted.MAX_KEYS,
+            "values_counted": counted.MAX_VALUES,
+            "read": tallies.MAX_READ,
+        },
     )
 
 
@@ -240,7 +285,7 @@ def _one_chart_per_measure(request: HttpRequest, kind: Literal["criterion", "tag
     cards = [
         {
             "change": change,
-            "chart": line_chart(trends, change.measure, marks),
+            "chart": line_chart(trends.of(change.measure), change.measure, marks),
             "unsure": unsure[change.measure.key] if kind == "criterion" else 0,
             "unsure_url": list_url(scope.agent, now, unsure_of=change.measure.key),
         }

@@ -9,6 +9,7 @@ from afterword.core.errors import InputError, Problem
 from afterword.core.grade import Grade
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
+from afterword.server.grading.evaluations.query.segment_filters import ANY_METADATA, read_metadata
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.analytics.periods import Zone
@@ -17,12 +18,20 @@ from afterword.server.monitoring.exports.download import download
 from afterword.server.monitoring.exports.training.archive import archive
 from afterword.server.monitoring.exports.training.options import Options
 from afterword.server.platform.accounts.key_auth import READER
+from afterword.server.platform.web.parameters import documented_query
 from afterword.server.setup.agents.services import find_agent
 
 router = Router(tags=["Export"])
 
-# Also accepted: conditions on data points, and the parameters that arrange a list page.
-_OTHER_PARAMETERS = ("where", "sort", "column", "view")
+# An export takes the address of any list: its filters, and the parameters that arrange its page.
+_OF_A_LIST = documented_query(
+    *(name for name in FilterForm.base_fields if name != "agent"),
+    ANY_METADATA,
+    "where",
+    "sort",
+    "column",
+    "view",
+)
 _GRADES = {grade.label.lower(): grade.value for grade in Grade}
 
 
@@ -48,7 +57,7 @@ class TrainingQuery(ExportQuery, Options):
     pass
 
 
-@router.get("/agents/{agent_id}/export", auth=READER)
+@router.get("/agents/{agent_id}/export", auth=READER, openapi_extra=_OF_A_LIST)
 def export_evaluations(
     request: HttpRequest, agent_id: str, query: Query[TableQuery]
 ) -> StreamingHttpResponse:
@@ -58,7 +67,7 @@ def export_evaluations(
     return download(f"{agent_id}-evaluations", query.format, pieces, query.end_mark)
 
 
-@router.get("/agents/{agent_id}/training-data", auth=READER)
+@router.get("/agents/{agent_id}/training-data", auth=READER, openapi_extra=_OF_A_LIST)
 def export_training_data(
     request: HttpRequest, agent_id: str, query: Query[TrainingQuery]
 ) -> StreamingHttpResponse:
@@ -69,16 +78,14 @@ def export_training_data(
 
 
 def _selection_and_order(request: HttpRequest, agent_id: str, query: ExportQuery) -> tuple[Filter, Order]:
-    """Turn the query into a filter and an order. Refuse unknown names: a typo would match everything."""
+    """Turn the query into a filter and an order, as a list's page does."""
     given = request.GET.copy()
-    known = {*FilterForm.base_fields, *type(query).model_fields, *_OTHER_PARAMETERS} - {"agent"}
-    if unknown := [name for name in given if name not in known]:
-        raise InputError(*(Problem(name, "is not a filter or an option of this export") for name in unknown))
+    read_metadata(given)  # Read before the form does, so that an error names its parameter.
     given["agent"] = find_agent(agent_id).id
     given["grade"] = _GRADES.get(given.get("grade", "").lower(), given.get("grade", ""))
     if (given.get("first_day") or given.get("last_day")) and not given.get("period"):
         given["period"] = "dates"
-    form = FilterForm(given)
+    form = FilterForm(given, also=list(given))  # The API has already refused unknown parameters.
     # Only the days depend on the zone: `since` and `until` were read above, as UTC.
     with timezone.override(query.time_zone):
         selection = form.selection(has_run=query.page == "evaluations")

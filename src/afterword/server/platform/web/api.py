@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
 from afterword.core.errors import InputError, Problem, TooLargeError, field_path
 from afterword.core.json_size import MAX_JSON_VALUES
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 MAX_PROBLEMS = 100
 MAX_VALUES_KEY = "afterword.max_json_values"  # A key of `request.META` that lowers the limit for a route.
+IGNORED_KEY = "afterword.ignored"  # A key of `request.META`. See `parameters.py`.
 
 
 class ApiError(Exception):
@@ -71,6 +72,8 @@ class JsonRenderer(BaseRenderer):
     media_type = "application/json"
 
     def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        if ignored := request.META.get(IGNORED_KEY):
+            data = to_jsonable_python(data) | {"ignored": ignored}
         return to_json(data)
 
 

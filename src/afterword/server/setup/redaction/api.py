@@ -3,7 +3,8 @@ from ninja import Field, Router, Schema
 
 from afterword.core.redaction import Policy, Where
 from afterword.server.platform.accounts.key_auth import READER
-from afterword.server.platform.web.api import documented_body, json_object
+from afterword.server.platform.web.api import documented_body
+from afterword.server.platform.web.parameters import read_body
 from afterword.server.setup.agents.services import find_agent
 from afterword.server.setup.redaction import policies
 from afterword.server.setup.redaction.policies import outbound, policy_of, ready
@@ -31,7 +32,8 @@ def get_redaction(request: HttpRequest, agent_id: str) -> RedactionReply:
 )
 def change_redaction(request: HttpRequest, agent_id: str) -> RedactionReply:
     """Each kind is `off`, `outbound`, `judge` or `storage`. What is already stored does not change."""
-    return RedactionReply(redaction=policies.change_policy(find_agent(agent_id), json_object(request)))
+    changes = read_body(request, Policy)
+    return RedactionReply(redaction=policies.change_policy(find_agent(agent_id), changes))
 
 
 @router.post("/agents/{agent_id}/redaction/try", response=dict[Where, str])

@@ -8,11 +8,13 @@ from pydantic import BaseModel, Field
 from afterword.core import rubric
 from afterword.core.errors import parse
 from afterword.core.reading import reading_of
+from afterword.core.sampling import Sampling
 from afterword.core.stored_reading import how_to_settle, is_edited, is_open, proposal_for
 from afterword.judge.by_code import what_the_judge_cannot_do
 from afterword.server.platform.accounts.key_auth import READER, KeyAuth, key_author
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.web.api import documented_body, json_object
+from afterword.server.platform.web.parameters import note_unknown_fields
 from afterword.server.setup.agents.services import find_agent
 from afterword.server.setup.judges import catalogue
 from afterword.server.setup.rubrics.config import EvaluationConfig, Frequency
@@ -36,6 +38,7 @@ class StampedCriterion(rubric.Criterion):
 
 class Config(EvaluationConfig):
     criteria: list[StampedCriterion] = []  # type: ignore[assignment]
+    sampling: Sampling = Sampling()  # A reply shows it even when it is off.
     agent_id: str
     version: int
     updated_ts: datetime
@@ -103,10 +106,13 @@ def get_config(request: HttpRequest, agent_id: str) -> ConfigReply:
 def change_config(request: HttpRequest, agent_id: str) -> ConfigReply:
     """Changes only the fields that are sent; a list replaces the list.
 
+    In `sampling`, a null removes that part, and `sampling: null` removes all of them.
+
     With `expected_version`, answers 409 if someone else has saved since that version.
     """
     changes = json_object(request)
     if isinstance(changes.get("config"), dict):  # Also accept the shape that GET returns.
         changes |= changes.pop("config")
+    note_unknown_fields(request, Config, changes, "expected_version", "notices")
     expected = parse(Precondition, changes).expected_version
     return ConfigReply.of(change_rubric(find_agent(agent_id), changes, key_author(request), expected))

@@ -10,7 +10,14 @@ from pydantic import BaseModel, Field
 from afterword.core.rubric import DataPoint, DataType
 from afterword.core.verdict import DataValue
 from afterword.server.grading.evaluations.models import ConversationSummary, DataPointValue
-from afterword.server.grading.evaluations.query.data_points import NUMERIC, DataFilter, Operator, key_of
+from afterword.server.grading.evaluations.query.data_points import (
+    NUMERIC,
+    DataFilter,
+    Operator,
+    current_points,
+    keys_of,
+    namesakes_of,
+)
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
@@ -46,7 +53,8 @@ class DataPointSummary(BaseModel):
 
 
 def summarise(selection: Filter, point: DataPoint) -> DataPointSummary:
-    data = selection.scope(DataPointValue.objects.filter(point=key_of(point)))
+    namesakes = [] if selection.agent else namesakes_of(point, current_points(""))
+    data = selection.scope(DataPointValue.objects.filter(point__in=keys_of(point, namesakes)))
     if selection.model_dump(exclude_defaults=True, exclude={"agent", "since", "until", "has_run", "graded"}):
         data = data.filter(conversation__in=selection.rows().values("pk"))
         graded = selection.rows().exclude(grade="").count()

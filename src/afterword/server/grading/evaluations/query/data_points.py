@@ -64,6 +64,18 @@ def key_of(point: DataPoint | DataResult) -> str:
     return f"{'number' if point.data_type in NUMERIC else point.data_type}:{point.id}"
 
 
+def namesakes_of(point: DataPoint, points: dict[str, DataPoint]) -> list[DataPoint]:
+    """Return the other data points with this one's name, which nobody could tell from it on a page."""
+    name = point.name.casefold()
+    return [other for other in points.values() if other.name.casefold() == name and other.id != point.id]
+
+
+def keys_of(point: DataPoint, namesakes: list[DataPoint], any_type: bool = False) -> list[str]:
+    """Return the index keys of a data point and of the namesakes whose values compare with its own."""
+    keys = [key_of(each) for each in (point, *namesakes)]
+    return [key for key in keys if any_type or key.partition(":")[0] == keys[0].partition(":")[0]]
+
+
 def indexed(value: bool | float | str) -> tuple[float, str]:
     """Return the number and the text by which a value is found and sorted."""
     if isinstance(value, str):
@@ -82,6 +94,7 @@ class DataFilter(BaseModel):
     point: DataPoint
     test: Operator
     value: DataValue = None
+    namesakes: list[DataPoint] = []  # Other agents' data points with the same name. They count as this one.
 
     @classmethod
     def read(cls, text: str, points: dict[str, DataPoint]) -> Self:
@@ -96,14 +109,14 @@ class DataFilter(BaseModel):
         if not test.suits(point.data_type):
             raise InputError.at("where", f"{test.label!r} does not suit the type of {point.name}")
         if test in (Operator.PRESENT, Operator.MISSING):
-            return cls(point=point, test=test)
+            return cls(point=point, test=test, namesakes=namesakes_of(point, points))
         written, numeric = ":".join(pieces[tests[0] + 1 :]), point.data_type in NUMERIC
         value = typed_value(written, point.data_type)
         if value is None and numeric:
             value = typed_value(written, DataType.NUMBER)
         if value is None:
             raise InputError.at("where", f"{point.name} needs {_EXPECTED.get(point.data_type, 'a number')}")
-        return cls(point=point, test=test, value=value)
+        return cls(point=point, test=test, value=value, namesakes=namesakes_of(point, points))
 
     def written(self) -> str:
         value = "" if self.value is None else f":{self.value}"
@@ -122,7 +135,8 @@ class DataFilter(BaseModel):
             Operator.AT_MOST: Q(number__lte=number),
             Operator.UNDER: Q(number__lt=number),
         }
-        return Q(point=key_of(self.point)) & by_test.get(self.test, Q())
+        keys = keys_of(self.point, self.namesakes, any_type=self.test not in by_test)
+        return Q(point__in=keys) & by_test.get(self.test, Q())
 
 
 def read_conditions(written: list[str], points: dict[str, DataPoint]) -> list[DataFilter]:

@@ -183,7 +183,8 @@ class Filter(BaseModel):
         for condition in self.data:
             if condition.test is not Operator.MISSING:
                 rows = self.scope(DataPointValue.objects.filter(condition.data()))
-                yield IndexedCondition(rows, (By.END,) if condition.test is Operator.IS else ())
+                is_in_order = condition.test is Operator.IS and not condition.namesakes
+                yield IndexedCondition(rows, (By.END,) if is_in_order else ())
         for key, value in self.metadata.items():
             yield IndexedCondition(facets.filter(kind=RollupKind.SEGMENT, key=facet_key(key, value)), orders)
         for lookups in (

@@ -8,6 +8,9 @@ from afterword.core.errors import InputError
 from afterword.core.text import storable
 from afterword.server.grading.evaluations.query.data_points import MAX_CONDITIONS
 from afterword.server.grading.evaluations.segments.values import METADATA, NOT_SEGMENTS
+from afterword.server.platform.web.parameters import ANY_KEY
+
+ANY_METADATA = METADATA + ANY_KEY  # The name under which an API route documents these filters.
 
 
 def read_metadata(query: QueryDict) -> dict[str, str]:

@@ -10,10 +10,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from afterword.core.conversation import ORIGIN_KEYS, OTHER_FIELDS
+from afterword.core.text import shorten
 from afterword.server.ingest.conversations.models import Conversation
 
 METADATA = "metadata."  # It stands before a key, in a dimension and in a URL's parameter.
 USER, TOPIC, VERSION, LATENCY, COST = "user_id", "topic", "version", "latency_ms", "cost_usd"
+
+BUILT_IN = {TOPIC: "Topic", VERSION: "Version", USER: "User", LATENCY: "Slowest reply", COST: "Agent's cost"}
 
 NOT_SEGMENTS = (*ORIGIN_KEYS, OTHER_FIELDS)
 MAX_VALUES_INDEXED = 500  # Of one conversation. Each is a row that is written under the lock.
@@ -24,6 +27,27 @@ class Segment(NamedTuple):
 
     dimension: str
     value: str
+
+    @property
+    def label(self) -> str:
+        """Its value as pages show it. A topic's name must be looked up instead."""
+        if bands := BANDS.get(self.dimension):
+            return bands.describe(*bands.limits(self.value))
+        return shorten(self.value, 100) or "(empty)"
+
+    @property
+    def name(self) -> str:
+        return f"{dimension_name(self.dimension)}: {self.label}"
+
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """The fields of a `Filter` that selects it."""
+        if bands := BANDS.get(self.dimension):
+            low, high = bands.limits(self.value)
+            return {f"min_{self.dimension}": low, f"under_{self.dimension}": high}
+        if self.dimension.startswith(METADATA):
+            return {"metadata": {self.dimension.removeprefix(METADATA): self.value}}
+        return {self.dimension: self.value}
 
 
 @dataclass(frozen=True)
@@ -49,6 +73,10 @@ BANDS = {
     LATENCY: Bands((0, 1_000, 2_000, 5_000, 10_000, 30_000), "{:g} s", scale=0.001),
     COST: Bands((0, 0.001, 0.01, 0.03, 0.1, 0.3, 1), "${:g}"),
 }
+
+
+def dimension_name(dimension: str) -> str:
+    return BUILT_IN.get(dimension) or dimension.removeprefix(METADATA)
 
 
 def metadata_values(metadata: Mapping[str, Any]) -> dict[str, list[str]]:

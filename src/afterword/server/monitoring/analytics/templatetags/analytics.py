@@ -5,18 +5,45 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.urls import reverse
 
 from afterword.core.statistics.rate import Rate
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.monitoring.analytics import measures
 from afterword.server.monitoring.analytics.charts import stacked_chart
 from afterword.server.monitoring.analytics.measures import GRADES, Reading
-from afterword.server.monitoring.analytics.periods import Period
+from afterword.server.monitoring.analytics.periods import Period, Scope
 
 register = template.Library()
 register.filter(measures.percent)
 register.filter(measures.out_of)
 register.filter(measures.interval)
+
+
+# Each tab's pages, by route. A tab opens on its first.
+_TABS = {
+    "Overview": {"analytics": "Overview"},
+    "Topics": {"topics": "Topics"},
+    "Segments": {"segments": "Segments"},
+    "Criteria": {"criteria_trends": "Trends", "heatmap": "Heatmap", "drift": "Drift"},
+    "Tags": {"tag_trends": "Tags"},
+    "Agents": {"leaderboard": "Leaderboard", "adoption": "Adoption"},
+}
+
+
+@register.inclusion_tag("analytics/tabs.html", takes_context=True)
+def analytics_tabs(context: template.RequestContext) -> dict[str, Any]:
+    """Draw the tabs, and the pages of the current one. Their links keep the agent and the period."""
+    request = context.request
+    query = {name: request.GET[name] for name in Scope.model_fields if request.GET.get(name)}
+    here = request.resolver_match.url_name if request.resolver_match else ""
+    own = next((pages for pages in _TABS.values() if here in pages), {})
+    return {
+        "tabs": [
+            (name, reverse(next(iter(pages)), query=query), pages is own) for name, pages in _TABS.items()
+        ],
+        "pages": [(name, reverse(route, query=query), route == here) for route, name in own.items()],
+    }
 
 
 @register.filter
