@@ -31,6 +31,8 @@ SHARED = Path(__file__).parents[2] / "shared"
 # A developer's own installation, judge and keys stay out of the tests.
 for name in [name for name in os.environ if name.startswith("AFTERWORD_")]:
     del os.environ[name]
+# Only the tests of topics may download and load the embedding model. Servers that tests start inherit this.
+os.environ["AFTERWORD_TOPICS"] = "off"
 
 
 def pytest_collection_finish():

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     log_format: Literal["json", "text"] | None = None
     trace_quiet_seconds: float = Field(default=30, gt=0)
     idle_seconds: float = Field(default=3600, gt=0, le=365 * 24 * 3600)
+    topics: bool = True
     names_model: str = "en_core_web_sm"
     slack_token: SecretStr | None = None
     slack_url: str = "https://slack.com/api"

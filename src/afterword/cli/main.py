@@ -4,7 +4,7 @@ import gc
 
 import typer
 
-from afterword.cli import admin, export, golden, grade, import_, score, serve
+from afterword.cli import admin, export, golden, grade, import_, score, serve, topics
 
 
 def _collect_garbage_less_often() -> None:
@@ -31,6 +31,7 @@ app.command()(admin.move)
 app.command()(admin.recount)
 app.command()(grade.grade)
 app.command()(score.score)
+app.command()(topics.topics)
 app.command()(import_.convert)
 app.command("import")(import_.import_)
 app.command()(export.export)

@@ -22,6 +22,8 @@ from afterword.server.grading.evaluations import (
     summaries,
 )
 from afterword.server.grading.evaluations import erasure as evaluation_erasure
+from afterword.server.grading.evaluations.query import names
+from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.labels import labelled
 from afterword.server.grading.reviews import label_changes
 from afterword.server.grading.scorers import services as scorers
@@ -48,6 +50,10 @@ from afterword.server.monitoring.alerts import delivery as alerts
 from afterword.server.monitoring.alerts import wording
 from afterword.server.monitoring.analytics import drift, subscriptions
 from afterword.server.monitoring.exports import counting
+from afterword.server.monitoring.topics import erasure as topic_erasure
+from afterword.server.monitoring.topics import ranking as topic_ranking
+from afterword.server.monitoring.topics import tagging as topic_tagging
+from afterword.server.monitoring.topics import worker as topic_worker
 from afterword.server.platform.accounts import views as account_views
 from afterword.server.platform.audit import log as audit_log
 from afterword.server.platform.sso import admission
@@ -69,12 +75,13 @@ _REGISTERED = [
     counting,
     catalogues,
     teaching,
+    topic_tagging,
 ]
 
 # --- From a stored conversation to its alert
 
 # Conversations are new or have changed. The last argument says to hold them until someone asks.
-conversations.after_store.functions = [queueing.queue_runs]
+conversations.after_store.functions = [queueing.queue_runs, topic_worker.queue_for_topics]
 
 # A conversation is known to be Critical, while its slow judge is still to answer.
 early_grades.after_early_grade.functions = [
@@ -127,6 +134,9 @@ compliance_states.after_state_change.functions = [siem.export_state]
 # Conversations have the same messages as before, but another agent version, user or metadata.
 conversations.after_attribute_change.functions = [summaries.follow_attributes]
 
+# Lists show a topic by its name.
+names.LOOKUPS[RollupKind.TOPIC] = topic_ranking.topic_names
+
 # --- Erasure
 
 # Stored conversations are turning incognito, and still have their content.
@@ -144,6 +154,7 @@ erasure.after_content_removal.functions = [
     golden_library.erase_removed_content,
     taught_examples.erase_removed_content,
     trials.erase_removed_content,
+    topic_erasure.erase_removed_content,
     reflection_erasure.erase_removed_content,
     compliance_erasure.erase_removed_content,
     write_back.after_content_removal,
@@ -152,6 +163,7 @@ erasure.after_content_removal.functions = [
 # Conversations are about to be deleted. The last argument says whether that is because they have expired.
 erasure.before_erasure.functions = [
     evaluation_erasure.erase_results,
+    topic_erasure.erase_from_topics,
     trace_erasure.erase_spans,
     golden_library.erase_goldens,
     reflection_erasure.erase_evidence,

@@ -12,6 +12,7 @@ from afterword.server.grading.trials.models import TrialStep
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import StoredSpan, Thread
+from afterword.server.monitoring.topics.ranking import topic_names
 
 
 def conversations_of(agent_id: str, user_id: str) -> QuerySet[Conversation]:
@@ -60,6 +61,7 @@ def _all_about(summary: ConversationSummary) -> dict[str, Any]:
         "agent_version": row.agent_version,
         "completed_at": row.completed_at,
         "metadata": row.metadata,
+        "topic": topic_names([str(summary.topic)]).get(str(summary.topic)),
         "messages": [message.to_json() for message in row.messages()],
         "replaced_messages": [message.to_json() for message in row.replaced_messages()],
         "evaluations": [summary.evaluation(run) for run in row.runs.select_related("rubric").order_by("pk")],

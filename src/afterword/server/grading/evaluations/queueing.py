@@ -286,5 +286,5 @@ def _delete_results(rows: Sequence[ConversationSummary]) -> list[Tag]:
     Run.objects.filter(conversation__in=[summary.pk for summary in rows]).delete()
     for summary in rows:
         summary.latest, summary.current, summary.added_tags = None, None, []
-        summary.corrected = None
+        summary.corrected, summary.topic = None, 0
     return suggested
