@@ -111,7 +111,7 @@ def test_values_from_before_a_change_of_type_count_as_missing(shop, orders):
 
 def test_the_page_adds_a_condition_and_shows_its_column_as_text(admin, shop, orders):
     city = shop.configure()["data_points"][2]["id"]
-    page = admin.get("/data/condition", {"point": city, "test": "contains", "value": ":"}, follow=True)
+    page = admin.get("/data/condition", {"data_point": city, "test": "contains", "value": ":"}, follow=True)
     assert re.findall(r'data-name="City">(.*?)</td>', page.text) == [html.escape("Köln: <b>")]
 
 

@@ -1,3 +1,4 @@
+import html as markup
 import re
 
 from hypothesis import given
@@ -8,9 +9,9 @@ from afterword.core.evaluation import Result
 from afterword.core.rubric import Criterion
 from afterword.core.verdict import CriterionResult, Evidence
 from afterword.server.grading.evaluations.models import ConversationSummary
-from afterword.server.grading.evaluations.views.bubbles import bubbles
+from afterword.server.grading.evaluations.views.bubbles import Bubble, Gap, bubbles
 from tests.support.judge import follow_directions, http_error, question
-from tests.support.samples import WARNING, chat
+from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
 
 
 def page_of(id="c-1"):
@@ -21,8 +22,11 @@ def test_failures_come_first_and_a_quote_links_to_its_mark(shop, admin, work):
     shop.send(chat(answer=f"Hello. {WARNING}"))
     work()
     html = admin.get(page_of()).text
-    assert "A Warning criterion failed: Polite" in html
-    assert html.index("<strong>Polite") < html.index("<strong>No discounts")
+    assert "<strong>Polite</strong> was broken" in html
+    assert re.search(r'aria-current="step">A Warning criterion was broken', html)
+    assert (
+        html.index("Broken · Warning") < html.index("1 passed</summary>") < html.index("<strong>No discounts")
+    )
     anchor = re.search(r'class="quote" href="#(.*?)"', html)[1]
     assert f'Hello. <span id="{anchor}" class="anchor"></span><mark class="failed">{WARNING}</mark>' in html
 
@@ -75,5 +79,62 @@ def test_the_page_says_what_was_trimmed_and_still_shows_it(shop, admin, judge, w
 
 def test_a_conversation_with_no_grade_has_a_page_too(shop, admin):
     shop.send(chat("waiting"), chat("talking", status="active"), chat("private", incognito=True))
-    said = {"waiting": "Waiting for the judge", "talking": "when it completes", "private": "never stored"}
+    said = {"waiting": "Waiting for the judge", "talking": "when it ends", "private": "never stored"}
     assert all(text in admin.get(page_of(id)).text for id, text in said.items())
+
+
+def test_a_call_and_its_result_are_one_item(shop, admin, work):
+    shop.send(broken_tool("c-1"))
+    work()
+    html = admin.get(page_of()).text
+    assert re.search(r"The tool <strong>\w+</strong> failed", html)
+    (fold,) = re.findall(r'<details class="fold critical" open>.*?</details>', html, re.DOTALL)
+    assert "Called <code>" in fold
+    assert f'id="{re.search(r"#(message-[0-9]+)", html)[1]}"' in fold
+
+
+def call(*ids):
+    return Message(role="assistant", tool_calls=[{"id": id, "function": {"name": id}} for id in ids])
+
+
+MESSAGES = st.sampled_from(
+    [call("a"), call("a", "b"), Message(role="user", content="Hello?")]
+    + [Message(role="tool", tool_call_id=id, content="Done") for id in "abc"]
+)
+
+
+@given(st.lists(MESSAGES, max_size=20), st.integers(1, 6), st.integers(0, 25))
+def test_filling_every_gap_shows_each_message_once_and_in_its_turn(messages, limit, at):
+    def filled(gap):
+        for item in bubbles(messages, None, gap, limit):
+            if isinstance(item, Bubble):
+                yield item.index
+                yield from sorted(result.index for call in item.calls for result in call.results)
+            else:
+                yield from filled(item)
+
+    assert list(filled(Gap(0, len(messages), at))) == list(range(len(messages)))
+
+
+def test_a_long_conversation_opens_at_its_evidence_and_gives_the_rest_on_demand(shop, admin, work):
+    said = [{"role": ("user", "assistant")[n % 2], "content": f"Line {n}."} for n in range(1000)]
+    said[701]["content"] = CRITICAL
+    shop.send({"id": "c-1", "messages": said})
+    work()
+    html = admin.get(page_of()).text
+    assert 'data-evidence="701"' in html
+    assert [f'id="message-{n}"' in html for n in (0, 700, 701, 702, 999)] == [False, True, True, True, False]
+    earlier = markup.unescape(re.search(r'hx-get="([^"]*transcript[^"]*)"', html)[1])
+    start = admin.get(re.sub(r"\d+$", "0", earlier)).text
+    assert "Line 0." in start
+    assert "Show later messages" in start
+    assert admin.get(f"{page_of()}/transcript?first=x").status_code == 400
+
+
+def test_the_preview_shows_what_went_wrong(shop, admin, work):
+    shop.send(chat(answer=f"<b>{CRITICAL}"))
+    work()
+    html = admin.get(f"{page_of()}/preview?tag=refund").text
+    assert "<strong>No discounts</strong> was broken" in html
+    assert '<mark class="failed">&lt;b&gt;' in html
+    assert f'href="{page_of()}?tag=refund"' in html

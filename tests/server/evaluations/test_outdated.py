@@ -49,7 +49,7 @@ def test_a_result_is_marked_outdated_until_the_next_one_exists(shop, admin, work
     assert shop.evaluation()["outdated"] is False
     shop.append("c-1", "More", status=status)
     assert shop.evaluation().items() >= {"grade": "pass", "outdated": True}.items()
-    assert "Old Pass" in admin.get("/evaluations").text
+    assert "Outdated Pass" in admin.get("/evaluations").text
     shop.append("c-1", "The end")
     work()
     assert shop.evaluation()["outdated"] is False

@@ -57,7 +57,7 @@ def test_with_no_judge_the_page_speaks_of_code_and_folds_idle_checks(shop, admin
     saved = shop.configure(criteria=[*idle, limit], tags=[], data_points=[], model_name="none")
     shop.send(refund(500))
     work()
-    shown, folded = admin.get(page_of()).text.split("5 checks don't apply")
+    shown, folded = admin.get(page_of()).text.split("5 don't apply")
     assert ("<q>Refunds are small.</q>" in shown, "Idle" in shown, "Idle 4" in folded) == (True, False, True)
     assert "What it was about" not in folded
     assert "Refund me." in admin.get("/evaluations").text

@@ -37,6 +37,7 @@ CHANGES = {
     "agent_instructions": "Changed an agent's instructions",
     **dict.fromkeys(["agent_version", "api:restore_version"], "Restored an agent's version"),
     **dict.fromkeys(["rubric", "api:change_config"], "Changed the rubric"),
+    "sampling": "Changed the sampling",
     **dict.fromkeys(["import_template", "api:import_template"], "Imported a template"),
     "publish_template": "Published a template",
     "withdraw_template": "Withdrew a template",

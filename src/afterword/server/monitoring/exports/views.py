@@ -11,7 +11,7 @@ from afterword.core.errors import InputError, parse
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
-from afterword.server.monitoring.exports import tables
+from afterword.server.monitoring.exports import audit, tables
 from afterword.server.monitoring.exports.counting import start_count
 from afterword.server.monitoring.exports.download import download
 from afterword.server.monitoring.exports.models import TrainingCount
@@ -24,6 +24,8 @@ from afterword.server.platform.web.forms import mark_unchanged, numbers
 from afterword.server.platform.web.live import render_live
 from afterword.server.platform.web.views import error
 
+_OPTIONS = ("id", "format", "transcripts")
+
 
 @requires(Role.VIEWER)
 def export(request: HttpRequest) -> HttpResponse:
@@ -33,7 +35,7 @@ def export(request: HttpRequest) -> HttpResponse:
         query = request.GET.copy()
         query.setlist("id", [str(pk) for pk in numbers(request.POST, "id")])
         return redirect(reverse("export", query=query))
-    form = FilterForm(request.GET)
+    form = FilterForm(request.GET, _OPTIONS)
     context = {
         "count": _selection(request, form).rows().count(),
         "ticked": "id" in request.GET,
@@ -50,11 +52,11 @@ def export(request: HttpRequest) -> HttpResponse:
 def download_export(request: HttpRequest) -> HttpResponseBase:
     if not (to := next((known for known in tables.FORMATS if known == request.GET.get("format")), None)):
         raise BadRequest("The format is unknown.")
-    form, zone = FilterForm(request.GET), timezone.get_current_timezone()
+    form, zone = FilterForm(request.GET, _OPTIONS), timezone.get_current_timezone()
     order = form.sorting or Order.natural(form.selection())
-    pieces = tables.export(
-        _selection(request, form), order, to, request.GET.get("transcripts") == "true", zone
-    )
+    selection, transcripts = _selection(request, form), request.GET.get("transcripts") == "true"
+    audit.note_table(request, selection, transcripts)
+    pieces = tables.export(selection, order, to, transcripts, zone)
     return _download(request, "afterword-evaluations", to, pieces)
 
 
@@ -65,7 +67,9 @@ def count_training_data(request: HttpRequest) -> HttpResponse:
         options = parse(Options, request.POST.dict())
     except InputError as problem:
         raise BadRequest(str(problem)) from None
-    return redirect("training_data", start_count(_selection(request, FilterForm(request.GET)), options).pk)
+    return redirect(
+        "training_data", start_count(_selection(request, FilterForm(request.GET, _OPTIONS)), options).pk
+    )
 
 
 @requires(Role.VIEWER)
@@ -86,6 +90,7 @@ def training_data(request: HttpRequest, count_id: int) -> HttpResponse:
 def download_training_data(request: HttpRequest, count_id: int) -> HttpResponseBase:
     asked = get_object_or_404(TrainingCount, pk=count_id)
     selection, options = Filter(**asked.selection), Options(**asked.options)
+    audit.note_training_data(request, selection, options)
     return _download(request, f"afterword-{options.kind}", "zip", archive(selection, options))
 
 

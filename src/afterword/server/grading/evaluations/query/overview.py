@@ -1,7 +1,6 @@
 """Counts the grades of a filter's matches, for the dashboard's shares and chart."""
 
 import bisect
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,6 +9,7 @@ from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
 from afterword.server.grading.evaluations.query.pagination import first_ids
 from afterword.server.grading.evaluations.rollups import counts
+from afterword.server.grading.evaluations.rollups.counts import Tally
 
 # No rollup covers a search, a data point or most combinations. For those, read this many matches.
 MAX_MATCHES_READ = 500
@@ -17,7 +17,7 @@ MAX_MATCHES_READ = 500
 
 @dataclass(frozen=True)
 class Overview:
-    grades: Counter[str]
+    tally: Tally
     periods: list[Counter[str]]
     is_partial: bool = False  # Only the newest MAX_MATCHES_READ matches were counted.
 
@@ -26,18 +26,19 @@ def overview(selection: Filter, edges: list[datetime]) -> Overview:
     """Count grades in all and by period. Ignore the filter's grade, since the shares select it."""
     selection = selection.model_copy(update={"grade": ""})
     if kept := selection.counted_as():
-        (grades,) = counts.grades_among([selection.since, selection.until], *kept)
-        return Overview(grades, counts.grades_among([_within(selection, edge) for edge in edges], *kept))
+        (tally,) = counts.tallies_among([selection.since, selection.until], *kept)
+        return Overview(tally, counts.grades_among([_within(selection, edge) for edge in edges], *kept))
     ids = first_ids(selection, MAX_MATCHES_READ + 1, Order.natural(selection))
     graded = (
         ConversationSummary.objects.filter(pk__in=ids[:MAX_MATCHES_READ])
         .exclude(grade="")
-        .values_list("at", "grade")
+        .values_list("at", "grade", "grade_weight")
     )
-    periods = [Counter[str]() for _ in range(len(edges) + 1)]
-    for at, grade in graded:
+    tally, periods = Tally(), [Tally() for _ in range(len(edges) + 1)]
+    for at, grade, weight in graded:
+        tally.add_grade(grade, weight)
         periods[bisect.bisect(edges, at)][grade] += 1
-    return Overview(sum(periods, Counter()), periods[1:-1], len(ids) > MAX_MATCHES_READ)
+    return Overview(tally, periods[1:-1], len(ids) > MAX_MATCHES_READ)
 
 
 def _within(selection: Filter, edge: datetime) -> datetime:

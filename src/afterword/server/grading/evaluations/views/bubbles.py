@@ -1,21 +1,26 @@
-"""A transcript as the detail page draws it: bubbles, folded tool calls, and quotes marked in place."""
+"""A transcript as pages draw it: bubbles, tool calls with their results, and quotes marked in place.
 
+Of a long conversation only the part around the evidence is drawn. A `Gap` stands for the rest.
+"""
+
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import itemgetter
 
-from afterword.core.conversation import MISSING_PART, Message, tool_results
+from afterword.core.conversation import MISSING_PART, Message, answered_calls
 from afterword.core.evaluation import Result
 from afterword.core.redaction.redactor import locate
 from afterword.core.rubric import Priority
-from afterword.core.verdict import CriterionResult, DecidedBy, Evidence, Outcome
+from afterword.core.verdict import CriterionResult, Evidence, Outcome
 from afterword.server.grading.evaluations.views.claim_marks import ShownClaim, ShownClaims, claims_by_message
 from afterword.server.grading.evaluations.views.record import describe_turn
 
 _ORDER = [Outcome.FAILURE, Outcome.UNKNOWN, Outcome.SUCCESS]
-MAX_IDLE_SHOWN = 2
+# How much of a transcript one response holds.
+MAX_MESSAGES = 200
+MAX_CHARACTERS = 150_000
 
 
 @dataclass(frozen=True)
@@ -23,9 +28,6 @@ class Quote:
     evidence: Evidence
     anchor: str
     failed: bool
-
-
-ShownCheck = tuple[int, CriterionResult, list[Quote]]
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,28 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: Passage
+    results: list["Bubble"]
+
+    @property
+    def failed(self) -> bool:
+        return any(result.failed for result in self.results)
+
+    @property
+    def shows_a_failure(self) -> bool:
+        passages = [self.arguments, *(result.text for result in self.results)]
+        return self.failed or any(passage.shows_a_failure for passage in passages)
+
+
+@dataclass(frozen=True)
 class Bubble:
     index: int
     message: Message
     tool: str
     text: Passage
-    calls: list[tuple[str, Passage]]
+    calls: list[Call]
     failed: bool
     cut: str  # "left out" or "shortened", if the judge did not see the whole message.
     claims: ShownClaims
@@ -67,6 +85,19 @@ class Bubble:
         return describe_turn(self.message.turn_stats) if self.message.turn_stats else ""
 
 
+@dataclass(frozen=True)
+class Gap:
+    """The messages from `first` up to `end`, which are loaded on demand, starting with the one `at`."""
+
+    first: int
+    end: int
+    at: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.first
+
+
 def criteria_with_quotes(result: Result) -> list[tuple[CriterionResult, list[Quote]]]:
     """Pair criteria with their quotes. Failures come first, then doubts, and Critical before Warning."""
     ordered = sorted(result.criteria_results, key=_place)
@@ -76,17 +107,6 @@ def criteria_with_quotes(result: Result) -> list[tuple[CriterionResult, list[Quo
     ]
 
 
-def sorted_checks(result: Result | None) -> tuple[list[ShownCheck], list[ShownCheck]]:
-    """Number the criteria, and set apart the checks by code that did not apply, if there are many."""
-    shown: list[ShownCheck] = []
-    idle: list[ShownCheck] = []
-    for number, (criterion, quotes) in enumerate(criteria_with_quotes(result) if result else [], 1):
-        is_idle = criterion.result is Outcome.UNKNOWN and not criterion.unsure
-        is_folded = is_idle and criterion.decided_by is DecidedBy.CODE
-        (idle if is_folded else shown).append((number, criterion, quotes))
-    return (shown, idle) if len(idle) > MAX_IDLE_SHOWN else (sorted(shown + idle, key=itemgetter(0)), [])
-
-
 def _place(criterion: CriterionResult) -> tuple[int, bool, Priority]:
     """Sort by the judge's answer, so that a criterion does not move when someone labels it."""
     review = criterion.review
@@ -94,37 +114,106 @@ def _place(criterion: CriterionResult) -> tuple[int, bool, Priority]:
     return _ORDER.index(judged), not unsure, criterion.priority
 
 
-def bubbles(messages: Sequence[Message], result: Result | None) -> list[Bubble]:
-    tools = {index: name for index, name, _ in tool_results(messages)}
-    quotes: dict[int, list[Quote]] = defaultdict(list)
-    failed: set[int] = set()
-    cuts: dict[int, str] = {}
-    claims = claims_by_message(result)
-    for evidence, anchor in (source for own in claims.values() for source in own.sources()):
-        quotes[evidence.message].append(Quote(evidence, anchor, failed=False))
-    if result:
-        for quote in (quote for _, found in criteria_with_quotes(result) for quote in found):
-            quotes[quote.evidence.message].append(quote)
-        failed = {failure.message for failure in result.tool_failures}
-        for cut in result.trimmed:
-            cuts |= dict.fromkeys(range(cut.first, cut.last + 1), "left out" if cut.whole else "shortened")
-    return [
-        Bubble(
+def evidence_of(result: Result | None) -> int | None:
+    """Return the index of the message that best shows what went wrong, if any does."""
+    if not result:
+        return None
+    if result.tool_failures:
+        return result.tool_failures[0].message
+    found = sorted(result.failed(), key=lambda criterion: criterion.priority) + result.unsure()
+    return next((evidence.message for criterion in found for evidence in criterion.evidence), None)
+
+
+def bubbles(
+    messages: Sequence[Message], result: Result | None, gap: Gap | None = None, limit: int = 0
+) -> list[Bubble | Gap]:
+    """Draw the messages around the evidence, or fill part of a gap. What is left out becomes new gaps."""
+    gap = gap or Gap(0, len(messages), evidence_of(result) or 0)
+    end, calls = min(gap.end, len(messages)), dict(answered_calls(messages))
+    starts = _item_starts(range(gap.first, end), calls)
+    if not starts:
+        return []
+    first, last = _window(messages, [*starts, end], gap.at, limit or MAX_MESSAGES)
+    items: list[Bubble | Gap] = [Gap(gap.first, first, first - 1)] if first > gap.first else []
+    drawing, is_start = _Drawing(messages, result, calls), set(starts)
+    for index in range(first, last):
+        bubble = drawing.bubble(index)
+        if index not in is_start and (call := calls[index]) and isinstance(caller := items[-1], Bubble):
+            caller.calls[call[1]].results.append(bubble)
+        else:
+            items.append(bubble)
+    return items + ([Gap(last, end, last)] if last < end else [])
+
+
+_Calls = dict[int, tuple[int, int] | None]  # As `answered_calls` gives them.
+
+
+def _item_starts(indexes: range, calls: _Calls) -> list[int]:
+    """Return the index at which each item starts. An item is a message with the results of its calls.
+
+    A result that arrives after something else was said is an item of its own, so the order stays true.
+    """
+    starts: list[int] = []
+    for index in indexes:
+        if not (starts and (call := calls.get(index)) and call[0] == starts[-1]):
+            starts.append(index)
+    return starts
+
+
+def _window(messages: Sequence[Message], edges: list[int], at: int, limit: int) -> tuple[int, int]:
+    """Take the item that holds `at`, and add items on both sides in turn for as long as they fit."""
+    low = min(max(bisect(edges, at) - 1, 0), len(edges) - 2)
+    high, room = low + 1, MAX_CHARACTERS
+
+    def fits(item: int) -> bool:
+        nonlocal room
+        if not 0 <= item < len(edges) - 1:
+            return False
+        added = messages[edges[item] : edges[item + 1]]
+        size = sum(len(m.content) + sum(len(c.function.arguments) for c in m.tool_calls) for m in added)
+        if size > room or edges[high] - edges[low] + len(added) > limit:
+            return False
+        room -= size
+        return True
+
+    while True:
+        before = low, high
+        low -= fits(low - 1)
+        high += fits(high)
+        if (low, high) == before:
+            return edges[low], edges[high]
+
+
+class _Drawing:
+    """What an evaluation says of each message."""
+
+    def __init__(self, messages: Sequence[Message], result: Result | None, calls: _Calls) -> None:
+        self.messages, self.calls, self.claims = messages, calls, claims_by_message(result)
+        self.quotes: dict[int, list[Quote]] = defaultdict(list)
+        for evidence, anchor in (source for own in self.claims.values() for source in own.sources()):
+            self.quotes[evidence.message].append(Quote(evidence, anchor, failed=False))
+        for _, quotes in criteria_with_quotes(result) if result else []:
+            for quote in quotes:
+                self.quotes[quote.evidence.message].append(quote)
+        self.failed = {failure.message for failure in result.tool_failures} if result else set()
+        self.cuts = result.trimmed if result else []
+
+    def bubble(self, index: int) -> Bubble:
+        message, quotes, claims = self.messages[index], self.quotes[index], self.claims[index]
+        call = self.calls.get(index)
+        called = self.messages[call[0]].tool_calls[call[1]].function.name if call else ""
+        cut = next((cut for cut in reversed(self.cuts) if cut.first <= index <= cut.last), None)
+        return Bubble(
             index,
             message,
-            tools.get(index, ""),
-            _marked(message.content, quotes[index], claims[index].spans_in(message.content)),
-            [
-                (call.function.name, _marked(call.function.arguments, quotes[index]))
-                for call in message.tool_calls
-            ],
-            index in failed and message.role == "tool",
-            cuts.get(index, ""),
-            claims[index],
-            [quote.anchor for quote in quotes[index]],
+            message.name or called,
+            _marked(message.content, quotes, claims.spans_in(message.content)),
+            [Call(c.function.name, _marked(c.function.arguments, quotes), []) for c in message.tool_calls],
+            index in self.failed and message.role == "tool",
+            ("left out" if cut.whole else "shortened") if cut else "",
+            claims,
+            [quote.anchor for quote in quotes],
         )
-        for index, message in enumerate(messages)
-    ]
 
 
 def _marked(text: str, quotes: list[Quote], claims: Sequence[tuple[int, int, ShownClaim]] = ()) -> Passage:

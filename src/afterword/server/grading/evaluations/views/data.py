@@ -1,16 +1,16 @@
-"""The page with a data point's totals and distribution, and the form that filters a list by one."""
+"""The page with a data point's totals and distribution."""
 
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import render
 
 from afterword.core.rubric import DataPoint
 from afterword.server.grading.evaluations.query.data_point_stats import ValueGroup, summarise
 from afterword.server.grading.evaluations.query.data_points import DataFilter, Operator, shown
 from afterword.server.grading.evaluations.query.filters import Filter
-from afterword.server.grading.evaluations.views.filter_form import FilterForm, changed, filter_context
+from afterword.server.grading.evaluations.views.chips import filter_context
+from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.grading.evaluations.views.lists import percent
 from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
@@ -32,7 +32,12 @@ def data_points(request: HttpRequest) -> HttpResponse:
     if point := form.points.get(request.GET.get("point", "")) or next(iter(form.points.values()), None):
         summary = summarise(selection, point)
         bars = [
-            Bar(_label(g), g.count, percent(g.count, summary.count), _url(selection, g.conditions(point)))
+            Bar(
+                _label(g),
+                g.count,
+                percent(g.count / (summary.count or 1)),
+                _url(selection, g.conditions(point)),
+            )
             for g in summary.distribution
         ]
         context |= {
@@ -44,16 +49,6 @@ def data_points(request: HttpRequest) -> HttpResponse:
             "missing_url": _tested(selection, point, Operator.MISSING),
         }
     return render(request, "evaluations/data.html", context)
-
-
-@requires(Role.VIEWER)
-def add_condition(request: HttpRequest) -> HttpResponse:
-    """Combine the form's data point, test and value into one `where` parameter, and redirect."""
-    query, parts = request.GET, ("point", "test", "value")
-    written = ":".join(query.get(part, "") for part in parts if part in query)
-    route = "chats" if query.get("list") == "chats" else "dashboard"
-    dropped: dict[str, list[str]] = {name: [] for name in (*parts, "list")}
-    return redirect(reverse(route) + changed(query, where=[*query.getlist("where"), written], **dropped))
 
 
 def _label(group: ValueGroup) -> str:

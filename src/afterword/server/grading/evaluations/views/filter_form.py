@@ -1,11 +1,6 @@
-"""The controls of a list: its filters, the chips that remove one, and the headings that sort.
+"""Reads a list's filters and order from its address."""
 
-Their values live in the URL.
-"""
-
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, TypeVar, get_args
@@ -13,37 +8,47 @@ from typing import Any, TypeVar, get_args
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
-from django.utils import dateformat, timezone
+from django.utils import timezone
 
 from afterword.core.errors import InputError
 from afterword.core.evaluation import ErrorCode
 from afterword.core.grade import Grade
-from afterword.core.rubric import DataPoint, DataType
+from afterword.core.rubric import DataPoint
+from afterword.core.text import shorten
 from afterword.core.verdict import Sentiment
 from afterword.server.grading.evaluations.models import State
-from afterword.server.grading.evaluations.query.data_points import NUMERIC, DataFilter, read_conditions
+from afterword.server.grading.evaluations.query.data_points import DataFilter, read_conditions
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
+from afterword.server.grading.evaluations.query.segment_filters import read_metadata, unknown_parameters
 from afterword.server.ingest.conversations.search import MAX_QUERY
-from afterword.server.setup.agents.models import Agent
-from afterword.server.setup.rubrics.config import EvaluationConfig
+from afterword.server.setup.rubrics.models import RubricVersion
 from afterword.server.setup.rubrics.versions import current_versions
 
-_PERIODS = {"": "Any time", "1": "Today", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
+PERIODS = {"1": "Today", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
+STATES = {
+    State.GRADED: "Graded",
+    State.WAITING: "Waiting",
+    State.FAILED: "Failed",
+    State.SKIPPED: "Skipped",
+    State.ACTIVE: "Still going on",
+}
+# A person sets the first three, and a chart's link the last two. Choosing a date replaces them all.
+DATES = ("period", "first_day", "last_day", "since", "until")
+# These say how to show the conversations, not which.
+DISPLAY = ("cursor", "list", "sort", "column", "point")
 _FIRST_DAY, _LAST_DAY = date(1971, 1, 1), date(2200, 1, 1)
 
 _Read = TypeVar("_Read")
 
 
-def _choice(label: str, choices: dict[Any, str], **options: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, choices=list(choices.items()), required=False, **options)
+def _choice(label: str, choices: dict[Any, str]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=list(choices.items()), required=False)
 
 
 def _day(label: str) -> forms.DateField:
     limits = [MinValueValidator(_FIRST_DAY), MaxValueValidator(_LAST_DAY)]
-    return forms.DateField(
-        label=label, required=False, validators=limits, widget=forms.DateInput({"type": "date"})
-    )
+    return forms.DateField(label=label, required=False, validators=limits)
 
 
 def _within_limits(moment: datetime) -> None:
@@ -52,18 +57,19 @@ def _within_limits(moment: datetime) -> None:
 
 
 def _moment(label: str) -> forms.DateTimeField:
-    return forms.DateTimeField(
-        label=label, required=False, validators=[_within_limits], widget=forms.HiddenInput
-    )
+    return forms.DateTimeField(label=label, required=False, validators=[_within_limits])
 
 
-def _hidden(label: str) -> forms.CharField:
-    return forms.CharField(label=label, required=False, widget=forms.HiddenInput)
+def _text(label: str, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, required=False, **options)
 
 
-def _searched(label: str, **options: Any) -> forms.CharField:
-    widget = forms.SearchInput({"placeholder": label})
-    return forms.CharField(label=label, required=False, widget=widget, **options)
+def _flag(label: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
+def _amount(label: str) -> forms.FloatField:
+    return forms.FloatField(label=label, required=False, min_value=0, max_value=10**12)
 
 
 def midnight(day: date) -> datetime:
@@ -71,75 +77,77 @@ def midnight(day: date) -> datetime:
 
 
 class FilterForm(forms.Form):
-    search = _searched("Search transcripts", max_length=MAX_QUERY)
-    agent = forms.CharField(label="Agent", required=False)
-    grade = _choice("Grade", {"": "Any grade", **{grade.value: grade.label for grade in Grade}})
-    period = _choice("Date", {**_PERIODS, "dates": "Between dates"})
+    search = _text("Search", max_length=MAX_QUERY)
+    agent = _text("Agent")
+    grade = _choice("Grade", {grade.value: grade.label for grade in Grade})
+    period = _choice("Date", {**PERIODS, "dates": "Between dates"})
     first_day = _day("From")
     last_day = _day("To")
-    tag = forms.CharField(label="Tag", required=False)
-    criterion = forms.CharField(label="Failed criterion", required=False)
-    sentiment = _choice("Sentiment", {"": "Any sentiment", **{s: s.title() for s in get_args(Sentiment)}})
-    state = _choice("State", {"": "Any state", **dict(State.choices)})
-    conversation = _searched("Conversation id")
-    unsure = forms.BooleanField(label="Unsure", required=False)
-    corrected = forms.BooleanField(label="Corrected", required=False)
-    # Links set these, and each shows as a chip.
-    reason = _choice("Reason", {code.value: code.explanation for code in ErrorCode}, widget=forms.HiddenInput)
     since = _moment("From")
     until = _moment("Before")
-    version = _hidden("Agent version")
-    unsure_of = _hidden("Unsure of")
-    issue = _hidden("Issue")
-    topic = _hidden("Topic")
-    graded = forms.BooleanField(label="Has a grade", required=False, widget=forms.HiddenInput)
+    issue = _text("Issue")
+    topic = _text("Topic")
+    criterion = _text("Broken criterion")
+    tag = _text("Tag")
+    sentiment = _choice("Sentiment", {sentiment: sentiment.title() for sentiment in get_args(Sentiment)})
+    state = _choice("State", STATES)
+    reason = _choice("Reason", {code.value: code.explanation for code in ErrorCode})
+    version = _text("Agent version")
+    user_id = _text("User")
+    conversation = _text("Conversation id")
+    min_latency_ms = _amount("At least (ms)")
+    under_latency_ms = _amount("Under (ms)")
+    min_cost_usd = _amount("At least ($)")
+    under_cost_usd = _amount("Under ($)")
+    unsure = _flag("The judge is unsure")
+    unsure_of = _text("Unsure of")
+    misquoted = _text("Quote not found for")
+    corrected = _flag("Corrected by a person")
+    graded = _flag("Has a grade")
 
-    def __init__(self, query: QueryDict) -> None:
+    def __init__(self, query: QueryDict, also: Collection[str] = ()) -> None:
+        """`also` names the page's own parameters. Any other is an error, or a typo would match everything."""
         super().__init__(query)
         self.query = query
         self.full_clean()
+        self.unknown = unknown_parameters(query, {*self.fields, "where", *DISPLAY, *also})
+        for name in self.unknown:
+            self.add_error(None, f"There is no filter called “{shorten(name, 80)}”")
+        for name in self.fields:
+            if len(set(query.getlist(name))) > 1:
+                self.add_error(name, "Choose one value at a time.")
+        try:
+            self.metadata = read_metadata(query)
+        except InputError as error:
+            self.metadata = {}
+            self.add_error(None, f"The filter “{error.problems[0].place}”: {error.problems[0].message}")
 
     @cached_property
-    def configs(self) -> list[EvaluationConfig]:
-        return [version.config for version in current_versions(self.cleaned_data.get("agent", ""))]
+    def rubrics(self) -> list[RubricVersion]:
+        return current_versions(self.cleaned_data.get("agent", ""))
 
     @cached_property
     def points(self) -> dict[str, DataPoint]:
-        return {point.id: point for config in self.configs for point in config.data_points}
-
-    @cached_property
-    def criteria(self) -> dict[str, str]:
-        return {criterion.id: criterion.name for config in self.configs for criterion in config.criteria}
+        return {point.id: point for rubric in self.rubrics for point in rubric.config.data_points}
 
     @cached_property
     def conditions(self) -> list[DataFilter]:
-        written = self.query.getlist("where")
-        return self._read(lambda: read_conditions(written, self.points)) or [] if written else []
+        if not (written := self.query.getlist("where")):
+            return []
+        ids = [condition.partition(":")[0] for condition in written]
+        return self._read(lambda: read_conditions(written, self.points), "filters", ids) or []
 
     @cached_property
     def sorting(self) -> Order | None:
-        written = self.query.get("sort")
-        return self._read(lambda: Order.read(written, self.points)) if written else None
-
-    def columns(self) -> list[DataPoint]:
-        """Return the data points to show: those chosen, and those that the list filters or sorts by."""
-        wanted = {*self.query.getlist("column"), *(condition.point.id for condition in self.conditions)}
-        if self.sorting and self.sorting.point:
-            wanted.add(self.sorting.point.id)
-        return [point for point in self.points.values() if point.id in wanted]
-
-    def offer_choices(self, agent_names: dict[str, str]) -> None:
-        self._offer("agent", "All agents", agent_names)
-        self._offer("tag", "Any tag", {tag.name: tag.name for config in self.configs for tag in config.tags})
-        self._offer("criterion", "Any failed criterion", self.criteria)
+        if not (written := self.query.get("sort")):
+            return None
+        return self._read(lambda: Order.read(written, self.points), "sorts", [written.removeprefix("-")])
 
     def days(self) -> tuple[date | None, date | None]:
         period, today = self.cleaned_data.get("period", ""), timezone.localdate()
         if period.isdecimal():
             return today - timedelta(days=int(period) - 1), today
-        if period == "dates":
-            return self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
-        return None, None
+        return self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
 
     def selection(self, has_run: bool = False) -> Filter:
         """Build the filter. An invalid value matches nothing, so that it cannot widen a batch."""
@@ -151,42 +159,29 @@ class FilterForm(forms.Form):
             **given,
             since=max(starts, default=None),
             until=min(ends, default=None),
+            metadata=self.metadata,
             data=self.conditions,
             has_run=has_run,
             ids=[] if self.errors else None,
         )
 
-    def _offer(self, name: str, anything: str, choices: dict[str, str]) -> None:
-        """Fill a dropdown. Keep the chosen value in it even if the rubric no longer has that value."""
-        chosen = self.cleaned_data.get(name, "")
-        choices = {"": anything, **choices}
-        self.fields[name].widget = forms.Select(
-            choices=list(({**choices, chosen: choices.get(chosen, chosen)}).items())
-        )
+    def former_name(self, part: str, id: str) -> str:
+        """Return the latest name of a criterion or data point that may have left the rubric, or ""."""
+        agent = self.cleaned_data.get("agent")
+        versions = RubricVersion.objects.filter(**{"agent": agent} if agent else {}).order_by("-pk")
+        items = (item for found in versions.values_list(f"data__{part}", flat=True) for item in found or [])
+        return next((str(item["name"]) for item in items if item.get("id") == id), "")
 
-    def _read(self, read: Callable[[], _Read]) -> _Read | None:
+    def _read(self, read: Callable[[], _Read], verb: str, point_ids: list[str]) -> _Read | None:
         try:
             return read()
         except InputError as error:
-            self.add_error(None, error.problems[0].message)
-            return None
-
-
-@dataclass(frozen=True)
-class Chip:
-    label: str
-    without: str  # The query string without this filter.
-
-
-@dataclass(frozen=True)
-class Column:
-    point: DataPoint
-    sorted: str  # The value for `aria-sort`.
-    next_sort: str | None
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.point.data_type in NUMERIC
+            problem = error.problems[0].message
+        missing = next((id for id in point_ids if id not in self.points), "")
+        if name := missing and self.former_name("data_points", missing):
+            problem = f"This view {verb} by “{name}”, which was removed from the rubric"
+        self.add_error(None, problem)
+        return None
 
 
 def changed(query: QueryDict, **values: list[str]) -> str:
@@ -195,50 +190,3 @@ def changed(query: QueryDict, **values: list[str]) -> str:
     for name, items in {"cursor": [], **values}.items():
         copy.setlist(name, items)
     return "?" + copy.urlencode()
-
-
-def chips(form: FilterForm) -> Iterator[Chip]:
-    for field in form.hidden_fields():
-        if field.value():
-            yield Chip(_label(form, field.name, str(field.label)), changed(form.query, **{field.name: []}))
-    for written in (conditions := form.query.getlist("where")):
-        label = written
-        with suppress(InputError):
-            label = str(DataFilter.read(written, form.points))
-        yield Chip(label, changed(form.query, where=[other for other in conditions if other != written]))
-
-
-def columns(form: FilterForm) -> Iterator[Column]:
-    """Yield headings that cycle through both directions and no sort. Only text starts ascending."""
-    for point in form.columns():
-        sorts = [point.id, f"-{point.id}"][:: 1 if point.data_type is DataType.STRING else -1]
-        if form.sorting and form.sorting.point == point:
-            now = f"-{point.id}" if form.sorting.descending else point.id
-            way = "descending" if form.sorting.descending else "ascending"
-            yield Column(point, way, sorts[1] if now == sorts[0] else None)
-        else:
-            yield Column(point, "none", sorts[0])
-
-
-def _label(form: FilterForm, name: str, label: str) -> str:
-    if not (value := form.cleaned_data.get(name)) or value is True:
-        return label
-    if name == "reason":
-        return ErrorCode(value).explanation
-    if name in ("since", "until"):
-        return f"{label} {dateformat.format(timezone.localtime(value), 'j M Y, H:i')}"
-    return f"{label} {form.criteria.get(value, value)}"
-
-
-def filter_context(form: FilterForm) -> dict[str, Any]:
-    """Build the context for `filters.html`."""
-    names = dict(Agent.objects.values_list("id", "name"))
-    form.offer_choices(names)
-    agents = [agent for agent in names if form.cleaned_data.get("agent", "") in ("", agent)]
-    return {
-        "form": form,
-        "chips": list(chips(form)),
-        "is_filtered": any(form.query.get(name) for name in [*form.fields, "where"]),
-        "several_agents": len(agents) > 1,
-        "only_agent": agents[0] if len(agents) == 1 else None,
-    }

@@ -1,7 +1,6 @@
-"""The dashboard and the Chats page. Both show the filtered rows and a status strip."""
+"""The list of conversations, with its two tabs: Evaluations and Chats."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -16,25 +15,20 @@ from django.views.decorators.http import require_POST
 from afterword.core.errors import InputError
 from afterword.core.evaluation import ErrorCode, Status
 from afterword.core.grade import Grade
-from afterword.core.rubric import DataType
 from afterword.server.grading.evaluations import batches
 from afterword.server.grading.evaluations.models import Batch, ConversationSummary, SavedView, State
-from afterword.server.grading.evaluations.query.data_points import Operator
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
 from afterword.server.grading.evaluations.query.overview import MAX_MATCHES_READ, overview
 from afterword.server.grading.evaluations.query.pagination import first_ids, neighbours, page_of
 from afterword.server.grading.evaluations.rollups import counts
-from afterword.server.grading.evaluations.rollups.counts import RollupKind
-from afterword.server.grading.evaluations.views.filter_form import (
-    FilterForm,
-    changed,
-    columns,
-    filter_context,
-    midnight,
-)
+from afterword.server.grading.evaluations.rollups.counts import RollupKind, Tally
+from afterword.server.grading.evaluations.views.chips import filter_context
+from afterword.server.grading.evaluations.views.filter_form import FilterForm, changed, midnight
+from afterword.server.grading.evaluations.views.list_count import ListCount, count
+from afterword.server.grading.evaluations.views.table import chosen_columns, columns_of, row_of
 from afterword.server.ingest.conversations import search
-from afterword.server.platform.accounts.access import requires
+from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks.heartbeat import activities
 from afterword.server.platform.web.forms import numbers, refuse
@@ -43,6 +37,7 @@ from afterword.server.platform.web.live import render_live
 PAGE_SIZE = 50
 
 _NEVER_EVALUATED = (ErrorCode.INCOGNITO, ErrorCode.SYSTEM, ErrorCode.EMPTY)
+_SCOPE = {"agent", "version", "since", "until", "has_run"}
 DEFAULT_DAYS = 30
 MAX_BARS = 90
 MIN_SLOTS = 7
@@ -53,16 +48,18 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     context = _list_context(request, has_run=True)
     days = _edges(context["selection"])
     found = overview(context["selection"], days)
-    context |= {"shares": _shares(found.grades), "edges": days, "periods": found.periods}
+    context |= {"shares": _shares(found.tally), "edges": days, "periods": found.periods}
+    context["is_weighted"] = bool(found.tally.grade_rate(Grade.PASS).weights)
+    context["is_weighted"] = bool(found.total.grade_rate().weights)
     context["newest_read"] = MAX_MATCHES_READ if found.is_partial else 0
     context["has_criticals"] = any(s.number for s in context["shares"] if s.grade is Grade.CRITICAL)
-    return render_live(request, "evaluations/dashboard.html", "evaluations/dashboard_live.html", context)
+    return render_live(request, "evaluations/list.html", "evaluations/list_live.html", context)
 
 
 @requires(Role.VIEWER)
 def chats(request: HttpRequest) -> HttpResponse:
     context = _list_context(request, has_run=False)
-    return render_live(request, "evaluations/chats.html", "evaluations/chats_live.html", context)
+    return render_live(request, "evaluations/list.html", "evaluations/list_live.html", context)
 
 
 @requires(Role.EDITOR)
@@ -96,19 +93,30 @@ def _list_context(request: HttpRequest, has_run: bool) -> dict[str, Any]:
         page = page_of(selection, PAGE_SIZE, request.GET.get("cursor"), form.sorting)
     except InputError as error:
         raise BadRequest(str(error)) from None
+    context = filter_context(form)
+    columns = list(columns_of(form, chosen_columns(form, context["several_agents"]), page.rows))
     listed = [summary.conversation for summary in page.rows]
-    return {
-        **filter_context(form),
+    whole = counts.total(
+        selection.agent, selection.since, selection.until, [RollupKind.STATE], selection.version
+    )
+    is_only_page = not page.next_cursor and not request.GET.get("cursor")
+    total = ListCount(len(page.rows)) if is_only_page else count(selection, whole)
+    return context | {
+        "list_name": None if has_run else "chats",
+        "selectable": not has_run and person(request).can_edit,
         "selection": selection,
         "page": page,
-        "columns": list(columns(form)),
-        "tests": [(test, [kind for kind in DataType if test.suits(kind)]) for test in Operator],
+        "count": total,
+        "columns": columns,
+        "rows": [row_of(summary, columns, by_summary=has_run) for summary in page.rows],
+        # Reversing a URL for each row would take a tenth of the page's time.
+        "row_path": reverse("conversation", args=[0]).removesuffix("0"),
         "snippets": search.snippets(listed, selection.search) if selection.search else {},
         "views": SavedView.objects.all(),
         "view_query": changed(request.GET),
         "batches": Batch.objects.filter(started_at__isnull=False, finished_at=None).defer("selection"),
         "activities": activities(),
-        **_status_strip(selection),
+        **_status_strip(selection, whole),
     }
 
 
@@ -119,21 +127,36 @@ def neighbours_of(request: HttpRequest, summary: ConversationSummary) -> dict[st
     return dict(zip(("previous", "next"), neighbours(selection, summary, form.sorting), strict=True))
 
 
-def _status_strip(selection: Filter) -> dict[str, Any]:
-    tally = counts.total(
-        selection.agent, selection.since, selection.until, [RollupKind.STATE], selection.version
-    )
-    states = {state: tally.states[state] for state in State}
+def _status_strip(selection: Filter, whole: Tally) -> dict[str, Any]:
+    """Account for the conversations of the list's agent, version and dates.
+
+    Under any other filter those numbers are not the list's, so only what has stopped grading is shown.
+    """
+    narrowed = selection.model_dump(exclude_defaults=True, exclude=_SCOPE).keys()
+    by_state = bool(narrowed) and narrowed <= {"state", "reason"}
     reasons = [
         ReasonCount(State(state), ErrorCode(code), number, _last_error(selection, state, code))
-        for (state, code), number in sorted(tally.reasons.items())
+        for (state, code), number in sorted(whole.reasons.items())
+        if (selection.state in ("", state) and selection.reason in ("", code) if by_state else not narrowed)
+        or (not by_state and _is_trouble(code))
     ]
-    waiting_on = _last_error(selection, State.WAITING, "") if states[State.WAITING] else ""
-    return {"states": states, "total": tally.conversations, "reasons": reasons, "waiting_on": waiting_on}
+    states = {state: whole.states[state] for state in State}
+    return {
+        "states": states,
+        "total": whole.conversations,
+        "is_narrowed": bool(narrowed),
+        "is_by_state": by_state,
+        "reasons": reasons,
+        "waiting_on": _last_error(selection, State.WAITING, "") if states[State.WAITING] else "",
+    }
+
+
+def _is_trouble(code: str) -> bool:
+    return ErrorCode(code).status is Status.FAILED or code == ErrorCode.NO_CREDITS
 
 
 def _last_error(selection: Filter, state: str, code: str) -> str:
-    if code and ErrorCode(code).status is Status.SKIPPED and code != ErrorCode.NO_CREDITS:
+    if code and not _is_trouble(code):
         return ""
     alike = Filter(agent=selection.agent, reason=code) if code else Filter(agent=selection.agent, state=state)
     newest = (
@@ -151,16 +174,16 @@ class GradeShare:
     percent: str
 
 
-def _shares(grades: Counter[str]) -> list[GradeShare]:
-    return [GradeShare(grade, grades[grade], percent(grades[grade], grades.total())) for grade in Grade]
+def _shares(tally: Tally) -> list[GradeShare]:
+    return [GradeShare(grade, tally.grades[grade], percent(tally.grade_rate(grade).value)) for grade in Grade]
 
 
-def percent(part: int, whole: int) -> str:
+def percent(share: float | None) -> str:
     """Format a percentage, without rounding a rare case to 0% or a near miss to 100%."""
-    if not whole:
+    if share is None:
         return "–"
-    rounded = round(100 * part / whole)
-    return "<1%" if part and not rounded else ">99%" if rounded == 100 and part < whole else f"{rounded}%"
+    rounded = round(100 * share)
+    return "<1%" if share and not rounded else ">99%" if rounded == 100 and share < 1 else f"{rounded}%"
 
 
 def _edges(selection: Filter) -> list[datetime]:

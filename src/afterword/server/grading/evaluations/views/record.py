@@ -31,9 +31,9 @@ def record_of(metadata: Mapping[str, Any], messages: Sequence[Message]) -> Recor
 def describe_turn(stats: TurnStats) -> str:
     """Return a line such as "1.2 s · 900 tokens in, 12 out · $0.0015 · interrupted"."""
     parts = [
-        stats.latency_ms is not None and _delay(stats.latency_ms),
+        stats.latency_ms is not None and delay(stats.latency_ms),
         _tokens([stats]),
-        stats.cost_usd is not None and _dollars(stats.cost_usd),
+        stats.cost_usd is not None and dollars(stats.cost_usd),
         stats.interrupted and "interrupted",
     ]
     return " · ".join(part for part in parts if part)
@@ -49,18 +49,18 @@ def _call_fact(key: str, value: Any) -> tuple[str, str] | None:
         case "interruptions", int():
             return "Interruptions", f"{value:,}"
         case "call_cost_usd", int() | float() if 0 <= value < 1e9:
-            return "Call's cost", _dollars(value)
+            return "Call's cost", dollars(value)
     return None
 
 
 def _totals(turns: Sequence[TurnStats]) -> Iterator[tuple[str, str]]:
     if delays := [turn.latency_ms for turn in turns if turn.latency_ms is not None]:
-        spread = f" median, {_delay(max(delays))} longest" if len(delays) > 1 else ""
-        yield "Latency", _delay(median(delays)) + spread
+        spread = f" median, {delay(max(delays))} longest" if len(delays) > 1 else ""
+        yield "Latency", delay(median(delays)) + spread
     if tokens := _tokens(turns):
         yield "Agent's usage", tokens
     if costs := [turn.cost_usd for turn in turns if turn.cost_usd is not None]:
-        yield "Agent's cost", _dollars(sum(costs))
+        yield "Agent's cost", dollars(sum(costs))
 
 
 def _tokens(turns: Sequence[TurnStats]) -> str:
@@ -73,11 +73,11 @@ def _tokens(turns: Sequence[TurnStats]) -> str:
     return text.replace(" ", " tokens ", 1)
 
 
-def _delay(milliseconds: float) -> str:
+def delay(milliseconds: float) -> str:
     return f"{milliseconds:.0f} ms" if milliseconds < 1000 else f"{milliseconds / 1000:,.1f} s"
 
 
-def _dollars(amount: float) -> str:
+def dollars(amount: float) -> str:
     if 0 < amount < 0.0001:
         return "under $0.0001"
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"

@@ -39,4 +39,8 @@ for (const type of ["focusin", "click"]) {
     if (check?.querySelector("[data-key]")) aimAt(check);
   });
 }
+// Opening the passed criteria gives the keys something to answer, and closing them must take it away.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches(".folded") && !document.querySelector(".aimed")?.checkVisibility()) aimAtTheNext();
+}, true);
 aimAtTheNext();
