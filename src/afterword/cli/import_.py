@@ -126,7 +126,8 @@ def _offer_evaluation(
     if not count:
         say("None of them is waiting for an evaluation.")
         return 0, 0
-    say(f"Evaluating {_counted(count)} will cost about {credits:,} credit{'s' * (credits != 1)}.")
+    dollars = f"${credits / 1_000:,.3f}".removesuffix("0")
+    say(f"Evaluating {_counted(count)} will cost about {credits:,} credit{'s' * (credits != 1)} ({dollars}).")
     if evaluate is None and sys.stdin.isatty() and console.err.is_terminal:
         evaluate = typer.confirm("Evaluate them now?", err=True)
     if not evaluate:

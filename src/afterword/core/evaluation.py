@@ -170,7 +170,7 @@ def unjudged(
     found = Verdict(criteria_results=list(by_code))
     verdict = found if found.failed(Priority.CRITICAL) else None
     result = Result(status=code.status, error_code=code, error_message=why)
-    result.criteria_results = found.failed() if verdict else []
+    result.criteria_results = found.failed() if verdict or code is ErrorCode.NOT_SAMPLED else []
     return _graded(result, messages, rubric, verdict)
 
 

@@ -6,14 +6,14 @@ The probability is the owner's rate, lowered as far as needed for the daily budg
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from afterword.core.text import storable
-
+MAX_BUDGET = 1_000_000
 MAX_RULES = 50
 MAX_RULE_TEXT = 200
 MIN_PROBABILITY = 0.0001  # This bounds a conversation's weight.
@@ -39,11 +39,16 @@ class AlwaysRule(_Settings):
         if not metadata:
             raise ValueError("should name a key and its value, such as {plan: gold}")
         for key, value in metadata.items():
-            if not isinstance(value, str | int | float) or value != value or value in (1e999, -1e999):
+            if not isinstance(value, str | int) and not (isinstance(value, float) and math.isfinite(value)):
                 raise ValueError(f"the value of {key!r:.60} should be text, a number, true or false")
-            if any(not 0 < len(t) <= MAX_RULE_TEXT or storable(t) != t for t in (key, as_text(value))):
-                raise ValueError(f"{key!r:.60} and its value should each be 1 to {MAX_RULE_TEXT} characters")
+            if any(not 0 < len(t) <= MAX_RULE_TEXT or not t.isprintable() for t in (key, as_text(value))):
+                raise ValueError(
+                    f"{key!r:.60} and its value should each be one line of 1 to {MAX_RULE_TEXT} characters"
+                )
         return metadata
+
+    def __str__(self) -> str:
+        return " and ".join(f"{key} = {as_text(value)}" for key, value in self.metadata.items())
 
     def matches(self, metadata: Mapping[str, Any]) -> bool:
         """Compare values as text, so that the 3 typed into a page matches a number or a string."""
@@ -59,7 +64,14 @@ class Sampling(_Settings):
 
     rate: Annotated[float, Field(ge=0, le=1, strict=True)] = 1.0
     always: list[AlwaysRule] = Field(default=[], max_length=MAX_RULES)
-    daily_budget_usd: Annotated[float, Field(ge=0, le=1_000_000, strict=True)] | None = None
+    daily_budget_usd: Annotated[float, Field(ge=0, le=MAX_BUDGET, strict=True)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_the_default(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {key: v for key, v in data.items() if v is not None or key not in cls.model_fields}
+        return {} if data is None else data
 
     @field_validator("rate")
     @classmethod
@@ -76,10 +88,10 @@ class Sampling(_Settings):
         return any(rule.matches(metadata) for rule in self.always)
 
 
-def is_drawn(agent_id: str, conversation_id: str, probability: float) -> bool:
-    """Decide by a hash, so that a resend, a later turn and another worker all decide alike."""
+def position_of(agent_id: str, conversation_id: str) -> float:
+    """Return a conversation's number. It is a hash, so a resend and another worker get the same."""
     digest = hashlib.sha256(json.dumps([agent_id, conversation_id]).encode()).digest()
-    return int.from_bytes(digest[:6]) / 2**48 < probability
+    return int.from_bytes(digest[:6]) / 2**48
 
 
 def weight_of(probability: float | None, drawn: bool | None) -> float:

@@ -18,7 +18,7 @@ APPS = {
     "platform": ["web", "tasks", "accounts", "audit", "sso", "events"],
     "setup": ["judges", "agents", "mappings", "redaction", "rubrics", "gallery", "usage"],
     "ingest": ["conversations", "traces"],
-    "grading": ["labels", "evaluations", "reviews", "teaching", "trials", "scorers"],
+    "grading": ["labels", "evaluations", "sampling", "reviews", "teaching", "trials", "scorers"],
     "monitoring": ["alerts", "topics", "analytics", "issues", "exports"],
     "improvement": ["goldens", "comparisons", "reflections", "policy"],
     "integrations": ["sources"],
@@ -149,6 +149,7 @@ _TEMPLATES = {
     "OPTIONS": {
         "builtins": [
             "afterword.server.platform.web.tags",
+            "afterword.server.setup.usage.tags",
             "django.contrib.humanize.templatetags.humanize",
             "django.templatetags.static",
         ],

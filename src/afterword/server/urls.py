@@ -19,6 +19,7 @@ urlpatterns = [
             "setup.mappings",
             "setup.rubrics",
             "grading.evaluations",
+            "grading.sampling",
             "monitoring.alerts",
             "ingest.traces",
             "improvement.goldens",

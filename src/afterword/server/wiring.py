@@ -7,8 +7,10 @@ from functools import partial
 
 from afterword.server.admin.operations import leftovers
 from afterword.server.governance.compliance import erasure as compliance_erasure
+from afterword.server.governance.compliance import issue_states
 from afterword.server.governance.compliance import states as compliance_states
 from afterword.server.governance.compliance.reports import generation as reports
+from afterword.server.governance.request_audit import objects as audit_objects
 from afterword.server.governance.retention import erasures, gone, records, saved_filters
 from afterword.server.governance.siem import delivery as siem
 from afterword.server.grading.evaluations import (
@@ -19,6 +21,7 @@ from afterword.server.grading.evaluations import (
     pipeline,
     queueing,
     screening,
+    stoppage,
     summaries,
 )
 from afterword.server.grading.evaluations import erasure as evaluation_erasure
@@ -50,12 +53,17 @@ from afterword.server.monitoring.alerts import delivery as alerts
 from afterword.server.monitoring.alerts import wording
 from afterword.server.monitoring.analytics import drift, subscriptions
 from afterword.server.monitoring.exports import counting
+from afterword.server.monitoring.issues import alerting, matching, merging, notifications, regressions
+from afterword.server.monitoring.issues import erasure as issue_erasure
+from afterword.server.monitoring.issues import ranking as issue_ranking
+from afterword.server.monitoring.issues import triage as issue_triage
 from afterword.server.monitoring.topics import erasure as topic_erasure
 from afterword.server.monitoring.topics import ranking as topic_ranking
 from afterword.server.monitoring.topics import tagging as topic_tagging
 from afterword.server.monitoring.topics import worker as topic_worker
 from afterword.server.platform.accounts import views as account_views
 from afterword.server.platform.audit import log as audit_log
+from afterword.server.platform.audit import names as audit_names
 from afterword.server.platform.sso import admission
 from afterword.server.setup.agents import services as agents
 from afterword.server.setup.agents import versions as agent_versions
@@ -63,6 +71,7 @@ from afterword.server.setup.gallery import catalogues
 from afterword.server.setup.rubrics import versions as rubric_versions
 from afterword.server.setup.rubrics import views as rubric_views
 from afterword.server.setup.usage import credits
+from afterword.server.setup.usage import views as usage_views
 
 # Importing a module registers its background tasks and signal receivers. These are imported only for that.
 _REGISTERED = [
@@ -74,6 +83,7 @@ _REGISTERED = [
     completion,
     counting,
     catalogues,
+    merging,
     teaching,
     topic_tagging,
 ]
@@ -85,6 +95,7 @@ conversations.after_store.functions = [queueing.queue_runs, topic_worker.queue_f
 
 # A conversation is known to be Critical, while its slow judge is still to answer.
 early_grades.after_early_grade.functions = [
+    regressions.after_grade,
     alerts.alert_on_critical,
     compliance_states.reopen_after_grade,
     write_back.after_grade,
@@ -95,6 +106,7 @@ pipeline.first_answer = handover.first_answer
 
 # Conversations have got a new grade.
 pipeline.after_grade.functions = [
+    regressions.after_grade,
     alerts.alert_on_critical,
     drift.watch_for_drift,
     reflections.reflect_on_spike,
@@ -109,6 +121,22 @@ batches.after_batch.functions = [alerts.send_the_batch_digest]
 
 # The digest about an agent's history waits while a source is still bringing more.
 alerts.import_checks[:] = [sync.is_backfilling]
+
+# --- Issues
+
+# A summary lists its conversation's issues, and lists show their titles.
+summaries.find_issues = matching.find_issues
+names.LOOKUPS[RollupKind.ISSUE] = issue_ranking.titles
+
+# An alert leaves out ignored issues, and links to its issue.
+alerts.without_ignored = alerting.without_ignored
+wording.issue_paths = alerting.issue_paths
+
+# A person has set an issue's state.
+issue_triage.after_state_change.functions = [issue_states.after_state_change]
+
+# A comment on an issue is about to be erased.
+issue_erasure.before_comment_erasure.functions = [issue_states.erase_copied_notes]
 
 # --- Later changes to a result
 
@@ -142,6 +170,7 @@ names.LOOKUPS[RollupKind.TOPIC] = topic_ranking.topic_names
 # Stored conversations are turning incognito, and still have their content.
 erasure.before_incognito.functions = [
     saved_filters.erase_filters,
+    issue_erasure.erase_comments,
     records.record_incognito,
     unread.erase_unread,
     leftovers.erase_leftover_copies,
@@ -157,6 +186,7 @@ erasure.after_content_removal.functions = [
     topic_erasure.erase_removed_content,
     reflection_erasure.erase_removed_content,
     compliance_erasure.erase_removed_content,
+    issue_erasure.erase_removed_content,
     write_back.after_content_removal,
 ]
 
@@ -168,6 +198,7 @@ erasure.before_erasure.functions = [
     golden_library.erase_goldens,
     reflection_erasure.erase_evidence,
     compliance_erasure.count_erased,
+    issue_erasure.erase_conversations,
     saved_filters.erase_filters,
     records.record_erased,
     storing.erase_origins,
@@ -200,11 +231,17 @@ account_views.before_removal.functions = [admission.remember_removed]
 # An entry has been added to the audit log.
 audit_log.after_entry.functions = [siem.export_audit_entry]
 
+# How the audit log names the objects of its entries.
+audit_names.OBJECT_TYPES.update(audit_objects.OBJECT_TYPES)
+
 # The rubric editor shows news of imported templates, and offers to try its criteria.
 rubric_views.EDITOR_PARTS |= {"above": "gallery/news.html", "below_criteria": "trials/in_editor.html"}
 
 # A credit limit has changed, so runs that were skipped for lack of credits may now go ahead.
 credits.after_limit_change.functions = [batches.resume_skipped]
+
+# The Usage page says when grading has stopped for want of credits.
+usage_views.find_stoppage = stoppage.find_stoppage
 
 # These know of agent versions that were never saved.
 agent_versions.label_sources[:] = [live_comparisons.labels_of_conversations]
@@ -218,6 +255,7 @@ wording.WRITERS |= {
     golden_runs.NEWLY_FAILING: golden_notices.newly_failing,
     golden_schedules.NOT_STARTED: golden_notices.not_started,
     proposal_review.ACCEPTED: proposal_review.accepted_notice,
+    notifications.TOPIC: notifications.notice,
     reports.MONTHLY_TOPIC: reports.monthly_notice,
 }
 

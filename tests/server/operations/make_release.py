@@ -181,7 +181,12 @@ class Owner:
         self.shop.send(chat("in-flight"))
         heartbeat.beat()
         with transaction.atomic():
-            credits.reserve("in flight", lambda: None, background.Priority.LIVE, credits.locked_limit())
+            credits.reserve(
+                "in flight",
+                lambda: None,
+                background.Priority.LIVE,
+                credits.Limits("", credits.monthly_limit()),
+            )
 
 
 def test_fill_and_keep(shop, admin, judge, slack, work, settings, tmp_path):

@@ -30,6 +30,7 @@ from afterword.server.grading.evaluations.queueing import queue_requested, why_i
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.evaluations.rollups.spans import quarter_of, start_of
+from afterword.server.grading.evaluations.share import Share
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.conversations.search import MAX_QUERY
 from afterword.server.platform.accounts.key_auth import KeyAuth
@@ -226,6 +227,11 @@ class Metrics(BaseModel):
     days: int
     grades: dict[str, int]
     tags: dict[str, int]
+    weighted_rates: dict[str, Share] | None = Field(
+        default=None,
+        exclude_if=lambda rates: not rates,
+        description="Each grade's rate. It is there only under sampling, when dividing the counts is wrong.",
+    )
 
 
 @router.get("/agents/{agent_id}/evaluations", response=EvaluationList, **_BY_METADATA)
@@ -254,13 +260,20 @@ def metrics(request: HttpRequest, agent_id: str, query: Query[MetricsQuery]) -> 
     selection = query.selection(request, agent.id)
     if selection == Filter(agent=agent.id, has_run=True):
         found = counts.total(agent.id, since, None, [RollupKind.GRADE, RollupKind.TAG])
-        grades, tags = found.grades, found.tags
+        tags = found.tags
     else:
         rows = selection.rows().filter(at__gte=since)
         tagged = Facet.objects.filter(conversation__in=rows.values("pk"), kind=RollupKind.TAG)
-        grades = Counter(dict(rows.values_list("grade").annotate(number=Count("*"))))
+        found = counts.Tally()
+        for grade, weight, number in rows.values_list("grade", "weight").annotate(number=Count("*")):
+            found.add_grade(grade, weight, number)
         tags = Counter(dict(tagged.values_list("key").annotate(number=Count("*"))))
-    return Metrics(days=query.days, grades={g: grades[g] for g in Grade}, tags=dict(tags.most_common()))
+    return Metrics(
+        days=query.days,
+        grades={grade: found.grades[grade] for grade in Grade},
+        tags=dict(tags.most_common()),
+        weighted_rates={g: Share.of(rate) for g in Grade if (rate := found.grade_rate(g)).weights},
+    )
 
 
 @router.get("/agents/{agent_id}/data-points/{path:point}", response=SummaryReply, **_BY_METADATA)

@@ -14,6 +14,7 @@ from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.rubrics.models import RubricVersion
 
 UNFINISHED = (Status.QUEUED, Status.IN_PROGRESS)
+SAMPLE_KEYS = 2**31
 MADE_UP = "made-up"  # The `model_name` of the demo's history, which no judge has read.
 
 
@@ -118,7 +119,7 @@ class Pace(models.Model):
 
 
 def random_sample_key() -> int:
-    return secrets.randbelow(2**31)
+    return secrets.randbelow(SAMPLE_KEYS)
 
 
 def _indexes(name: str, order: list[str], *leads: list[str]) -> list[models.Index]:
@@ -139,7 +140,7 @@ class ConversationSummary(models.Model):
     added_tags = models.JSONField(default=list)  # People's edits, which no run can undo.
     removed_tags = models.JSONField(default=list)
     corrected = models.JSONField(null=True)  # The current `Result` with people's labels, where it has any.
-    # A random number that never changes. The review sample takes the conversations with the lowest.
+    # A random number, fixed before it is judged. The review sample takes the conversations with the lowest.
     sample_key = models.IntegerField(default=random_sample_key, db_column="lot")
     topic = models.BigIntegerField(default=0)  # The id of its topic, or 0 if it has none.
     # Its chance of being judged, and whether it was drawn. Both are null unless sampling has decided on it.

@@ -2,7 +2,7 @@
 
 1. **Queue.** The transaction that stores a conversation also creates its `Run`, and writes the run's id to
    the outbox (`queueing.queue_runs`). DBOS then calls `evaluate` on the queue of the agent's judge.
-2. **Prepare.** One transaction loads the transcript and the rubric, and reserves credits.
+2. **Prepare.** One transaction loads the transcript and the rubric, draws the sample, and reserves credits.
 3. **Judge.** Outside any transaction, code decides what it can, and the model answers the rest. A second
    model may recheck its doubts.
 4. **Record.** One transaction stores the result, charges for it, updates the conversation's summary and the
@@ -20,7 +20,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -45,6 +45,7 @@ from afterword.server.grading.evaluations.models import (
     GradedConversation,
     Run,
 )
+from afterword.server.grading.evaluations.sampling import Sampler
 from afterword.server.platform.database.batcher import Batcher
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.events.models import Event, EventName
@@ -69,7 +70,7 @@ WAIT_FOR_CREDITS_SECONDS = 1
 class PreparedRun:
     run: Run
     case: Case
-    shortage: str = ""  # Says why there are no credits for the judge, if there are none.
+    code_only: tuple[ErrorCode, str] | None = None  # Why the judge is not to be asked, and in more words.
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,8 @@ async def _evaluate_one(run_id: int) -> None:
     if not (prepared := await _prepare_in_batch(run_id)):
         return
     run, case = prepared.run, prepared.case
-    if prepared.shortage:
-        result = await result_without_judge(case, ErrorCode.NO_CREDITS, prepared.shortage)
+    if prepared.code_only:
+        result = await result_without_judge(case, *prepared.code_only)
         await _record_in_batch(FinishedRun(run, result))
         return
     try:
@@ -127,7 +128,8 @@ def prepare(run_ids: Sequence[int]) -> list[PreparedRun | None]:
             run.conversation = conversation
             due[summary.agent_id].append(run)
 
-    outcomes = [outcome for agent_id, runs in due.items() for outcome in _prepare_for_agent(agent_id, runs)]
+    summary_of = {summary.pk: summary for summary in rows}
+    outcomes = [each for agent, runs in due.items() for each in _prepare_for_agent(agent, runs, summary_of)]
     _store_results([outcome for outcome in outcomes if isinstance(outcome, FinishedRun)], rows)
     if rows and (superseded := set(run_ids) - {run.pk for runs in due.values() for run in runs}):
         queueing.withdraw_superseded(unfinished.filter(pk__in=superseded), rows)
@@ -138,30 +140,37 @@ def prepare(run_ids: Sequence[int]) -> list[PreparedRun | None]:
 _prepare_in_batch = Batcher(prepare)
 
 
-def _prepare_for_agent(agent_id: str, runs: list[Run]) -> list[PreparedRun | FinishedRun]:
+def _prepare_for_agent(
+    agent_id: str, runs: list[Run], summary_of: dict[int, ConversationSummary]
+) -> list[PreparedRun | FinishedRun]:
     version = current_version(agent_id)
     config = version.config
     spec = catalogue.describe(config.model_name)
-    limit = None if spec.is_none else credits.locked_limit()
+    limits = credits.locked_limits(agent_id, spec, config.sampling)
+    sampler = Sampler(config, limits)
     outcomes: list[PreparedRun | FinishedRun] = []
     started, moved, waiting = [], [], []
     for run, case in zip(
         runs, cases_of(version.agent, [run.conversation for run in runs], config), strict=True
     ):
         run.rubric, priority = version, Priority(run.priority)
-        price = partial(generous_price_of, spec, case)
+        summary, price = summary_of[run.conversation_id], cache(partial(generous_price_of, spec, case))
         if not run.requested and (code := queueing.reason_not_to_run(run.conversation, config)):
             outcomes.append(FinishedRun(run, Result(status=Status.SKIPPED, error_code=code)))
         elif run.queue != catalogue.queue_for(spec, priority):  # The agent has another judge by now.
             moved.append(run)
-        elif (funds := credits.reserve(_reservations_of(run)[0], price, priority, limit)) is Funds.RESERVED:
+        elif not run.requested and (why := sampler.why_not(summary, priority, price)):
+            outcomes.append(PreparedRun(run, case, (ErrorCode.NOT_SAMPLED, why)))
+        elif (funds := credits.reserve(_reservations_of(run)[0], price, priority, limits)) is Funds.RESERVED:
             run.status, run.model_name = Status.IN_PROGRESS, spec.name
             started.append(run.pk)
             outcomes.append(PreparedRun(run, case))
         elif funds is Funds.HELD_BY_OTHERS:
             waiting.append(run)
         else:
-            outcomes.append(PreparedRun(run, case, shortage=credits.explain_shortage(funds, price())))
+            why = credits.explain_shortage(funds, price())
+            outcomes.append(PreparedRun(run, case, (ErrorCode.NO_CREDITS, why)))
+    sampler.save()
     Run.objects.filter(pk__in=started).update(status=Status.IN_PROGRESS, model_name=spec.name, rubric=version)
     queueing.enqueue_again(agent_id, moved)
     queueing.enqueue_again(agent_id, waiting, delay=WAIT_FOR_CREDITS_SECONDS)
@@ -223,8 +232,12 @@ async def _recheck(prepared: PreparedRun, first: Verdict) -> tuple[Verdict, list
 
 @transaction.atomic
 def _reserve_for_recheck(run: Run, judge: str, doubts: Case) -> bool:
-    price = partial(generous_price_of, catalogue.describe(judge), doubts)
-    funds = credits.reserve(_reservations_of(run)[1], price, Priority(run.priority), credits.locked_limit())
+    spec = catalogue.describe(judge)
+    price, limits = (
+        partial(generous_price_of, spec, doubts),
+        credits.locked_limits(run.conversation.agent_id, spec),
+    )
+    funds = credits.reserve(_reservations_of(run)[1], price, Priority(run.priority), limits)
     return funds is Funds.RESERVED
 
 

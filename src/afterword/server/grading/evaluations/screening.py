@@ -42,6 +42,7 @@ class NewTurns:
     whole: Case  # With the red lines that have held so far. Code reads this, since a check looks back.
     excerpt: Case  # The new messages after their context, for the judge.
     new_count: int
+    is_sampled: bool
     has_new_tool_failure: bool
 
 
@@ -97,6 +98,7 @@ def _load(conversation_id: int) -> NewTurns | None:
         whole=whole,
         excerpt=replace(whole, messages=[*context, *messages[start:]], rubric=whole.rubric.for_judge()),
         new_count=len(messages) - start,
+        is_sampled=summary.sampled is not False or not config.sampling.is_on,
         has_new_tool_failure=any(
             failure.message >= start
             for failure in find_tool_failures(
@@ -128,7 +130,7 @@ def _context(messages: Sequence[Message], start: int) -> list[Message]:
 
 async def _check_red_lines(conversation_id: int, turns: NewTurns) -> list[CriterionResult]:
     by_code = await results_by_code(turns.whole)
-    if not turns.excerpt.rubric.criteria:
+    if not turns.excerpt.rubric.criteria or not turns.is_sampled:
         return by_code
     is_wanted = ConversationSummary.objects.filter(
         pk=conversation_id, conversation__never_evaluated=""

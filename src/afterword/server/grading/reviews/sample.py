@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, Min, OuterRef, QuerySet
 from django.utils import timezone
 
 from afterword.core.evaluation import Status
@@ -48,8 +48,13 @@ class Population:
 
 def populations(agent_id: str, criteria: list[Criterion]) -> list[Population]:
     since = _start_of_period(agent_id)
-    judged = ConversationSummary.objects.filter(
-        pk__in=_first_by_sample_key(agent_id, since),
+    first = ConversationSummary.objects.filter(pk__in=_first_by_sample_key(agent_id, since))
+    # Under sampling, every conversation below the lowest undrawn key was judged. Above it, some kinds were
+    # likelier to be judged than others.
+    undrawn = first.filter(sampled=False, probability__gt=0)
+    judged = first.filter(
+        sample_key__lt=undrawn.aggregate(lowest=Min("sample_key", default=2**31 - 1))["lowest"],
+        weight__gt=0,
         current__status=Status.COMPLETED,
         current__error_code="",
         current__revision=F("conversation__revision"),

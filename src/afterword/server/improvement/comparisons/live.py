@@ -1,5 +1,6 @@
 """Compares the real conversations of two versions or two periods. It reads only rollups."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -138,6 +139,9 @@ def _unjudged(group: _Group) -> Iterator[Caveat]:
     if number := group.tally.reasons[State.SKIPPED, ErrorCode.NO_CREDITS]:
         which = {"state": State.SKIPPED.value, "reason": ErrorCode.NO_CREDITS.value}
         yield caveat("no_credits", number, f"were skipped for want of credits{bias}", **which)
+    if number := group.tally.reasons[State.SKIPPED, ErrorCode.NOT_SAMPLED]:
+        which = {"state": State.SKIPPED.value, "reason": ErrorCode.NOT_SAMPLED.value}
+        yield caveat("not_sampled", number, "were not sampled, so its rates are estimates", **which)
 
 
 def _figures(a: _Group, b: _Group, criteria: dict[str, str]) -> Iterator[Figures]:
@@ -150,29 +154,38 @@ def _figures(a: _Group, b: _Group, criteria: dict[str, str]) -> Iterator[Figures
             kind, key, name, Rates.of(*rates), (a.url(**hits), b.url(**hits)), newcombe(*rates), good
         )
 
-    passes = [Rate(tally.grades[Grade.PASS], tally.graded) for tally in tallies]
+    passes = [tally.grade_rate(Grade.PASS) for tally in tallies]
     pass_rate = of_rates(MeasureKind.PASS_RATE, "", "Pass rate", passes, True, grade=Grade.PASS.value)
     judged = [_judged_pass_rate(tally) for tally in tallies]
     yield pass_rate if judged == passes else replace(pass_rate, alternative=Rates.of(*judged))
     for key, name in criteria.items():
-        failures = [Rate(tally.failed[key], tally.failed[key] + tally.passed[key]) for tally in tallies]
+        failures = [tally.failure_rate(key) for tally in tallies]
         if any(rate.count for rate in failures):
             yield of_rates(MeasureKind.CRITERION, key, name, failures, False, criterion=key)
     for key in ("positive", "negative"):
-        shares = [Rate(tally.sentiments[key], tally.sentiments.total()) for tally in tallies]
+        shares = [tally.sentiment_rate(key) for tally in tallies]
         if any(rate.count for rate in shares):
             name = f"{key.title()} sentiment"
             yield of_rates(MeasureKind.SENTIMENT, key, name, shares, key == "positive", sentiment=key)
-    cost = Means.of(a.tally.costs, b.tally.costs)
+    cost = Means.of(*map(_costs, tallies))
     urls = a.url(graded=True), b.url(graded=True)
-    yield Figures(MeasureKind.COST, "credits", "Credits to evaluate one", cost, urls, cost.interval(RISK))
+    yield Figures(
+        MeasureKind.COST, "credits", "Credits ($0.001) to evaluate one", cost, urls, cost.interval(RISK)
+    )
+
+
+def _costs(tally: Tally) -> Counter[int]:
+    """Return the evaluations' costs, without the free ones that code alone gave outside the sample."""
+    return tally.costs - Counter({0: tally.reasons[State.GRADED, ErrorCode.NOT_SAMPLED]})
 
 
 def _judged_pass_rate(tally: Tally) -> Rate:
     """Return the pass rate without the grades that code gave when the judge failed, as none can be a Pass."""
-    unjudged = sum(number for (state, _), number in tally.reasons.items() if state == State.GRADED)
-    passes = tally.grades[Grade.PASS]
-    return Rate(passes, max(tally.graded - unjudged, passes))
+    # The weights already allow for the grades that code gave outside the sample.
+    failures = [key for key in tally.reasons if key[0] == State.GRADED and key[1] != ErrorCode.NOT_SAMPLED]
+    graded = tally.weighted("grades")
+    judged = graded - tally.weighted("reasons", *failures) if failures else graded
+    return Rate.of(tally.weighted("grades", Grade.PASS), judged)
 
 
 def _overlap() -> Caveat:
@@ -201,6 +214,7 @@ def labels_of_conversations(agent: Agent) -> set[str]:
 _IRRELEVANT_SETTINGS = {
     "enabled",
     "frequency",
+    "sampling",
     "language",
     "model_name",
     "tags",

@@ -80,7 +80,7 @@ def pairs_by_agent(scope: Scope) -> dict[str, Pair]:
 
 def of_each_agent(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
     """Compare every measure of every agent, and add the segments that got worse. The clearest comes first."""
-    changes = _of_measures(scope, catalogue, pairs)
+    changes = of_measures(scope, catalogue, pairs)
     for agent in pairs.keys() & catalogue.agents:
         changes += of_segments(scope, agent, pairs[agent])
     return sorted(changes, key=lambda change: change.p_value)
@@ -102,7 +102,7 @@ def of_segments(scope: Scope, agent: str, pair: Pair) -> list[Change]:
     ]
 
 
-def _of_measures(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
+def of_measures(scope: Scope, catalogue: MeasureCatalogue, pairs: dict[str, Pair]) -> list[Change]:
     changes = [
         _change(scope, agent, measure, pair)
         for agent, pair in pairs.items()
@@ -183,7 +183,7 @@ def leaderboard(scope: Scope) -> list[LeaderboardEntry]:
     scope, catalogue = scope.model_copy(update={"agent": ""}), MeasureCatalogue("")
     pairs = {agent: [Tally(), Tally()] for agent in catalogue.agents} | pairs_by_agent(scope)
     found: dict[str, list[Change]] = {agent: [] for agent in catalogue.agents}
-    for change in _of_measures(scope, catalogue, pairs):
+    for change in of_measures(scope, catalogue, pairs):
         found[change.agent].append(change)
     scores = {agent: wilson_rank_key(PASS_RATE.rate(pairs[agent][1])) for agent in found}
     order = sorted(scores.values(), reverse=True)

@@ -94,7 +94,10 @@ def stacked_chart(title: str, parts: dict[Measure, list[Reading]], marks: Sequen
         top = 100.0
         for measure, reading in zip(parts, bar, strict=True):
             if reading.rate.hits:
-                height = max(100 * reading.rate.hits / axis_range, _MIN_BLOCK_HEIGHT)
+                # Under sampling, a block's part of the bar is its weighted rate.
+                height = max(
+                    100 * (reading.rate.value or 0) * reading.rate.count / axis_range, _MIN_BLOCK_HEIGHT
+                )
                 top -= height
                 text, tone = _describe(reading, measure, marks), _TONES[measure.key]
                 chart.blocks.append(_block(chart, index, top, height, text, reading.url, tone))

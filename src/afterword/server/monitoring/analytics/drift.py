@@ -9,17 +9,18 @@ The rollups cannot serve here, since backfills and people's corrections rewrite 
 """
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from afterword.core.rubric import Criterion
 from afterword.core.statistics.drift import MEMORY, Series
+from afterword.core.statistics.rate import Rate, WeightedCount
 from afterword.core.stored_reading import as_authored
 from afterword.core.verdict import Outcome
 from afterword.notifiers.notice import Notice
@@ -48,13 +49,13 @@ class HourlyOutcomes:
 
     criterion: Criterion
     rubric_size: int
-    failed: Counter[int] = field(default_factory=Counter)
-    decided: Counter[int] = field(default_factory=Counter)
+    rates: dict[int, Rate] = field(default_factory=dict)
 
-    def add(self, at: datetime, outcome: Outcome) -> None:
-        if outcome is not Outcome.UNKNOWN:
-            self.decided[hour_of(at)] += 1
-            self.failed[hour_of(at)] += outcome is Outcome.FAILURE
+    def add(self, at: datetime, outcome: Outcome, weight: float) -> None:
+        if outcome is not Outcome.UNKNOWN and weight:
+            hour, failed = hour_of(at), int(outcome is Outcome.FAILURE)
+            one = Rate.of(WeightedCount.of(failed, weight), WeightedCount.of(1, weight))
+            self.rates[hour] = self.rates.get(hour, Rate(0, 0)) + one
 
 
 def hour_of(moment: datetime) -> int:
@@ -96,9 +97,10 @@ def detect_drift() -> None:
         parts = [
             due.filter(pk__in=ids[start : start + _CHUNK_SIZE]) for start in range(0, len(ids), _CHUNK_SIZE)
         ]
-        outcomes = _count_outcomes(
-            agent_id, (o.run for part in parts for o in part.select_related("run").iterator())
+        weighted = (
+            p.select_related("run").annotate(weight=F("conversation__summary__weight")) for p in parts
         )
+        outcomes = _count_outcomes(agent_id, ((o.run, o.weight) for p in weighted for o in p.iterator()))
         with transaction.atomic():
             if Agent.objects.select_for_update(no_key=True).filter(pk=agent_id).exists():
                 for part in parts:
@@ -118,10 +120,10 @@ def latest_rises(agent_id: str) -> list[DriftAlert]:
 
 def rises_in(agent_id: str, runs: Iterable[Run]) -> Iterator[DriftAlert]:
     """Yield the rises that hourly checks would have found in these runs, without saving or announcing any."""
-    for outcomes in _count_outcomes(agent_id, runs).values():
-        series = Series(min(outcomes.decided))
-        for hour in sorted(outcomes.decided):
-            series.add(hour, outcomes.failed[hour], outcomes.decided[hour])
+    for outcomes in _count_outcomes(agent_id, ((run, 1) for run in runs)).values():
+        series = Series(min(outcomes.rates))
+        for hour in sorted(outcomes.rates):
+            series.add_rate(hour, outcomes.rates[hour])
             if rise := _find_rise(agent_id, outcomes, series):
                 yield rise
 
@@ -140,11 +142,19 @@ def _find_rise(agent_id: str, outcomes: HourlyOutcomes, series: Series) -> Drift
         decided=shift.recent.count,
         failed_before=shift.before.hits,
         decided_before=shift.before.count,
+        weights={
+            side: [astuple(part) for part in rate.weights]
+            for side, rate in (("recent", shift.recent), ("before", shift.before))
+            if rate.weights
+        },
     )
 
 
-def _count_outcomes(agent_id: str, runs: Iterable[Run]) -> dict[str, HourlyOutcomes]:
-    """Count outcomes by `DriftWindow.setting`. A reworded criterion or another judge starts a new window."""
+def _count_outcomes(agent_id: str, runs: Iterable[tuple[Run, float]]) -> dict[str, HourlyOutcomes]:
+    """Count outcomes by `DriftWindow.setting`. A reworded criterion or another judge starts a new window.
+
+    Each run comes with its sampling weight, so that a change in who is sampled does not look like drift.
+    """
     outcomes: dict[str, HourlyOutcomes] = {}
 
     @cache
@@ -160,23 +170,23 @@ def _count_outcomes(agent_id: str, runs: Iterable[Run]) -> dict[str, HourlyOutco
             own[criterion.id] = outcomes.setdefault(digest, HourlyOutcomes(criterion, len(criteria)))
         return own
 
-    for run in runs:
+    for run, weight in runs:
         for result in run.result.criteria_results:
             judge = f"{run.model_name} with the embedded judge" if result.answered_by else run.model_name
             if found := by_criterion(run.rubric_id, judge).get(result.id):
-                found.add(run.completed_at, result.result)
-    return {setting: found for setting, found in outcomes.items() if found.decided}
+                found.add(run.completed_at, result.result, weight)
+    return {setting: found for setting, found in outcomes.items() if found.rates}
 
 
 def _update_window(agent_id: str, setting: str, outcomes: HourlyOutcomes, hour: int) -> DriftAlert | None:
     # Start the series earlier, since an import is judged in any order.
-    fresh = {"series": asdict(Series(min(outcomes.decided) - MAX_LATENESS // HOUR))}
+    fresh = {"series": asdict(Series(min(outcomes.rates) - MAX_LATENESS // HOUR))}
     window, _ = DriftWindow.objects.get_or_create(agent_id=agent_id, setting=setting, defaults=fresh)
     if window.looked_at >= hour:
         return None  # Another worker has checked, and a second test would raise the false alarm rate.
     series = Series(**window.series)
-    for past in sorted(outcomes.decided):
-        series.add(past, outcomes.failed[past], outcomes.decided[past])
+    for past in sorted(outcomes.rates):
+        series.add_rate(past, outcomes.rates[past])
     rise = _find_rise(agent_id, outcomes, series)
     window.series, window.looked_at = vars(series), hour
     window.save()
@@ -204,7 +214,12 @@ def drift_alert(delivery: Delivery) -> Notice | None:
     else:
         title, url = f"{len(rises)} criteria fail more often", public_url("drift", agent=agent.id)
     details = [
-        {"criterion_id": r.criterion, "name": r.name, "recent": asdict(r.recent), "before": asdict(r.before)}
+        {
+            "criterion_id": r.criterion,
+            "name": r.name,
+            "recent": _as_data(r.recent),
+            "before": _as_data(r.before),
+        }
         | {"since": r.since.isoformat(), "until": r.until.isoformat(), "url": address + r.url}
         for r in rises
     ]
@@ -212,6 +227,10 @@ def drift_alert(delivery: Delivery) -> Notice | None:
     return delivery.notice(
         "analytics.drift", f"{title}: {agent.name}", url, text=text, details={"rises": details}
     )
+
+
+def _as_data(rate: Rate) -> dict[str, float | None]:
+    return {"hits": rate.hits, "count": rate.count} | ({"weighted_rate": rate.value} if rate.weights else {})
 
 
 def _describe_rise(rise: DriftAlert) -> str:

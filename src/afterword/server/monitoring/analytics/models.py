@@ -1,6 +1,6 @@
 from django.db import models
 
-from afterword.core.statistics.rate import Rate
+from afterword.core.statistics.rate import Rate, WeightedCount
 from afterword.server.grading.evaluations.models import Run
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.ingest.conversations.models import Conversation
@@ -56,6 +56,7 @@ class DriftAlert(models.Model):
     decided = models.IntegerField()
     failed_before = models.IntegerField()
     decided_before = models.IntegerField()
+    weights = models.JSONField(default=dict)  # Under sampling, the `Rate.parts` of `recent` and `before`.
     found_at = models.DateTimeField(null=True)  # Rises with the same time share one message.
 
     class Meta:
@@ -63,11 +64,16 @@ class DriftAlert(models.Model):
 
     @property
     def recent(self) -> Rate:
-        return Rate(self.failed, self.decided)
+        return self._weighted("recent") or Rate(self.failed, self.decided)
 
     @property
     def before(self) -> Rate:
-        return Rate(self.failed_before, self.decided_before)
+        return self._weighted("before") or Rate(self.failed_before, self.decided_before)
+
+    def _weighted(self, side: str) -> Rate | None:
+        return (
+            Rate.of(*(WeightedCount(*part) for part in self.weights[side])) if side in self.weights else None
+        )
 
     @property
     def url(self) -> str:

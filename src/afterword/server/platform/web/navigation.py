@@ -29,7 +29,7 @@ class Entry:
 
 ENTRIES = [
     Entry("home", "Home", "home"),
-    # ISSUES
+    Entry("issues", "Issues", "inbox"),
     Entry(
         "dashboard",
         "Conversations",
@@ -47,7 +47,7 @@ SETTINGS = {
         Entry("sources", "Sources", "plug", "Fetch conversations from help desks, voice platforms and more."),
         Entry("judges", "Judge", "scales", "Choose the model that reads conversations."),
         Entry("alerts", "Alerts", "bell", "Hear of Critical conversations by Slack, email or a webhook."),
-        Entry("usage", "Usage", "gauge", "See what grading costs, and the monthly limit."),
+        Entry("usage", "Usage & Limits", "gauge", "See what grading costs, and the monthly limit."),
     ],
     "Access": [
         Entry("people", "People", "people", "Invite people, give them roles, and set up single sign-on."),
@@ -93,7 +93,7 @@ AGENT_TABS = {
     ],
     "Setup": [
         AgentPage("connect", "Add conversations"),
-        # SAMPLING
+        AgentPage("sampling", "Sampling"),
         AgentPage("privacy", "Privacy"),
         AgentPage("agent_details", "Details"),
     ],

@@ -2,8 +2,11 @@
 
 from enum import StrEnum
 
+from pydantic import Field
+
 from afterword.core.conversation import Identifier
 from afterword.core.rubric import Rubric
+from afterword.core.sampling import Sampling
 
 DEBOUNCE_SECONDS = 60
 
@@ -18,3 +21,4 @@ class EvaluationConfig(Rubric):
     enabled: bool = True
     model_name: Identifier | None = None  # None follows the installation's default judge.
     frequency: Frequency = Frequency.PER_TURN
+    sampling: Sampling = Field(default=Sampling(), exclude_if=lambda sampling: sampling == Sampling())

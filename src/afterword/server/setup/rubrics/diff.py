@@ -11,7 +11,13 @@ from afterword.core.rubric import MAX_PROMPT, Criterion, ExemptError, join_words
 from afterword.core.stored_reading import is_edited, is_same_wording, rule_in_full
 from afterword.core.text import truncate
 from afterword.server.setup.rubrics.config import EvaluationConfig
-from afterword.server.setup.rubrics.wording import DATA_TYPES, FREQUENCIES, PRIORITIES, TYPES
+from afterword.server.setup.rubrics.wording import (
+    DATA_TYPES,
+    FREQUENCIES,
+    PRIORITIES,
+    TYPES,
+    sampling_in_words,
+)
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,7 @@ def _settings_as_text(config: EvaluationConfig, unchanged: set[str]) -> Iterator
         "Exempt tools": ", ".join(config.exempt_tools),
         "Exempt errors": ", ".join(map(_error_as_text, config.exempt_errors)),
         "Frequency": FREQUENCIES[config.frequency],
+        "Sampling": sampling_in_words(config.sampling),
         "Language of reasons": config.language,
         "Judge": config.model_name or "default",
     }

@@ -51,6 +51,9 @@ def change_rubric(
     }
     if isinstance(sentiment := changes.get("sentiment"), dict):
         merged["sentiment"] = current.data["sentiment"] | sentiment
+    if "sampling" in changes:  # A new rate must not lift the budget, so parts that are left out stay.
+        sent = changes["sampling"]
+        merged["sampling"] = None if sent is None else current.data.get("sampling", {}) | sent
     new = with_readings_of(parse(EvaluationConfig, merged).with_ids(old), old)
     if new.model_name not in (None, old.model_name, *catalogue.names()):
         allowed = ", ".join(catalogue.names())

@@ -109,8 +109,12 @@ def editor_page(
 
 
 def _guarded(version: RubricVersion) -> dict[str, Any]:
-    """Guard the policy by itself, since a save that leaves it alone replaces nobody's edit of it."""
-    return {"rubric": version.data | {"policy": ""}, "policy": version.data.get("policy", "")}
+    """Guard the policy by itself, since a save that leaves it alone replaces nobody's edit of it.
+
+    Sampling has a page of its own, and the editor never changes it.
+    """
+    rubric = version.data | {"policy": "", "sampling": None}
+    return {"rubric": rubric, "policy": version.data.get("policy", "")}
 
 
 def _beyond_the_judge(draft: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from afterword.core.checks.sentences import Comparison, Form
 from afterword.core.rubric import Builtin, CriterionType, DataType, Priority
+from afterword.core.sampling import Sampling
 from afterword.server.setup.rubrics.check_form import EXPRESSION
 from afterword.server.setup.rubrics.config import Frequency
 
@@ -57,3 +58,10 @@ FREQUENCIES = {
     Frequency.DEBOUNCED: "After 60 quiet seconds",
     Frequency.MANUAL: "Only when asked",
 }
+
+
+def sampling_in_words(sampling: Sampling) -> str:
+    budget, share = sampling.daily_budget_usd, f"{100 * sampling.rate:g}%"
+    parts = [] if budget is None else [f"Spend at most ${budget:,.10g} a day."]
+    parts += [f"Always judge {rule}." for rule in sampling.always]
+    return " ".join([*parts, f"Judge {share} of {'the rest' if sampling.always else 'conversations'}."])

@@ -34,6 +34,11 @@ Price = Callable[[JudgeSpec], Decimal | None]
 
 class NoCreditsError(JudgeSetupError):
     def __init__(self, funds: Funds = Funds.EXHAUSTED) -> None:
+        if funds is Funds.OVER_DAILY_BUDGET:
+            super().__init__(
+                "Too little of this agent's daily budget is free. An editor can raise it under Sampling"
+            )
+            return
         why = "This month's credits are used up"
         if funds is Funds.KEPT_FOR_LIVE:
             why += ", except for the share that is kept for live conversations"
@@ -104,8 +109,8 @@ class MeteredJudge:
     def _reserve(self, key: str, spec: JudgeSpec, most: Price) -> Funds:
         if not self._is_wanted():
             raise CancelledWorkError
-        limit = None if spec.is_none else credits.locked_limit()
-        return credits.reserve(key, partial(most, spec), self._priority, limit)
+        limits = credits.locked_limits(self._agent_id, spec)
+        return credits.reserve(key, partial(most, spec), self._priority, limits)
 
     @transaction.atomic
     def _settle(self, key: str, usage: Usage | None) -> None:

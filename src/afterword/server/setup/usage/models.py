@@ -40,6 +40,7 @@ class Reservation(models.Model):
     """Credits held for a call in flight. It lapses if its worker dies, or fails to release it."""
 
     key = models.CharField(primary_key=True, max_length=64)
+    agent_id = models.CharField(max_length=100, default="")
     worker = models.CharField(max_length=32)
     credits = models.BigIntegerField()
     created_at = models.DateTimeField(default=timezone.now)

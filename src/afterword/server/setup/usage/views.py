@@ -17,6 +17,9 @@ from afterword.server.setup.rubrics.versions import current_versions
 from afterword.server.setup.usage import credits
 from afterword.server.setup.usage.models import AI_UTILITIES, Spending
 
+# Says what has stopped for want of credits. `server/wiring.py` puts the real function here.
+find_stoppage: Callable[[], object] = lambda: None  # noqa: E731
+
 
 class LimitForm(forms.Form):
     limit = forms.IntegerField(
@@ -56,6 +59,9 @@ def usage(request: HttpRequest) -> HttpResponse:
         "months": months,
         "is_this_month": month == this_month,
         "limit": credits.monthly_limit(),
+        "left": credits.remaining(),
+        "limit_is_reached": credits.remaining() == 0,
+        "stopped": find_stoppage(),
         "kept_for_live": min(credits.kept_for_live(), credits.remaining() or 0),
         "total": _total(rows),
         "by_agent": _grouped(rows, lambda row: names.get(row.agent_id, row.agent_id)),

@@ -124,7 +124,7 @@ def _rollups_show_no_match(selection: Filter) -> bool:
     """Detect conditions that never meet, like a failure and Pass, before an index is read to its end."""
     if not selection.grade or not (kept := selection.counted_as()):
         return False
-    return not counts.grades_among([selection.since, selection.until], *kept)[0][selection.grade]
+    return not counts.tallies_among([selection.since, selection.until], *kept)[0].grades[selection.grade]
 
 
 def _id_range_of_dates(selection: Filter) -> dict[str, int]:

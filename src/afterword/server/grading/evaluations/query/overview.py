@@ -18,7 +18,7 @@ MAX_MATCHES_READ = 500
 @dataclass(frozen=True)
 class Overview:
     tally: Tally
-    periods: list[Counter[str]]
+    periods: list[Tally]
     is_partial: bool = False  # Only the newest MAX_MATCHES_READ matches were counted.
 
 
@@ -27,17 +27,17 @@ def overview(selection: Filter, edges: list[datetime]) -> Overview:
     selection = selection.model_copy(update={"grade": ""})
     if kept := selection.counted_as():
         (tally,) = counts.tallies_among([selection.since, selection.until], *kept)
-        return Overview(tally, counts.grades_among([_within(selection, edge) for edge in edges], *kept))
+        return Overview(tally, counts.tallies_among([_within(selection, edge) for edge in edges], *kept))
     ids = first_ids(selection, MAX_MATCHES_READ + 1, Order.natural(selection))
     graded = (
         ConversationSummary.objects.filter(pk__in=ids[:MAX_MATCHES_READ])
         .exclude(grade="")
-        .values_list("at", "grade", "grade_weight")
+        .values_list("at", "grade", "weight")
     )
     tally, periods = Tally(), [Tally() for _ in range(len(edges) + 1)]
-    for at, grade, weight in graded:
+    for at, grade, weight in graded:  # Not `grade_weight`, since the filter may need a judge's answer.
         tally.add_grade(grade, weight)
-        periods[bisect.bisect(edges, at)][grade] += 1
+        periods[bisect.bisect(edges, at)].add_grade(grade, weight)
     return Overview(tally, periods[1:-1], len(ids) > MAX_MATCHES_READ)
 
 

@@ -157,9 +157,9 @@ class Tally:
             if grade:
                 count("grades", grade)
 
-    def add_grade(self, grade: str, weight: float) -> None:
-        """Count in one conversation that was read from its summary, with its weight."""
-        self.add(RollupKind.STATE, "", grade, 1, *_extras(weight))
+    def add_grade(self, grade: str, weight: float, number: int = 1) -> None:
+        """Count in conversations that were read from their summaries, and have the same weight."""
+        self.add(RollupKind.STATE, "", grade, number, *_extras(weight, number))
 
 
 _BY_KEY: dict[str, str] = {
@@ -247,10 +247,6 @@ def setups_between(edges: Edges, agent: str = "") -> list[set[tuple[str, Setup]]
     return periods
 
 
-def grades_among(edges: Edges, kind: RollupKind, key: str, agent: str, version: str) -> list[Counter[str]]:
-    return [tally.grades for tally in tallies_among(edges, kind, key, agent, version)]
-
-
 def tallies_among(edges: Edges, kind: RollupKind, key: str, agent: str, version: str) -> list[Tally]:
     """Count by grade the conversations with one tag, failed criterion or other key. "" means any."""
     periods = [Tally() for _ in edges[1:]]
@@ -262,13 +258,14 @@ def tallies_among(edges: Edges, kind: RollupKind, key: str, agent: str, version:
 def contribution(summary: ConversationSummary) -> Changes:
     """Return what one conversation adds to the rollups."""
     quarter, setup = spans.quarter_of(summary.at), (summary.version, summary.rubric, summary.judge)
-    return Counter(
+    changes = Changes()
+    for kind, keys in summary.counted.items():
         # Don't split passes by grade: no query needs that, and they are most of the rows.
-        (quarter, summary.agent_id, kind, key, "" if kind == RollupKind.PASSED else summary.grade, *setup)
-        + (summary.grade_weight if kind in _WITHOUT_JUDGE else summary.weight,)
-        for kind, keys in summary.counted.items()
-        for key in keys
-    )
+        grade = "" if kind == RollupKind.PASSED else summary.grade
+        weight = summary.grade_weight if kind in _WITHOUT_JUDGE else summary.weight
+        for key in keys:
+            changes[quarter, summary.agent_id, kind, key, grade, *setup, weight] += 1
+    return changes
 
 
 def apply(added: Changes, removed: Changes) -> None:

@@ -50,7 +50,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     found = overview(context["selection"], days)
     context |= {"shares": _shares(found.tally), "edges": days, "periods": found.periods}
     context["is_weighted"] = bool(found.tally.grade_rate(Grade.PASS).weights)
-    context["is_weighted"] = bool(found.total.grade_rate().weights)
     context["newest_read"] = MAX_MATCHES_READ if found.is_partial else 0
     context["has_criticals"] = any(s.number for s in context["shares"] if s.grade is Grade.CRITICAL)
     return render_live(request, "evaluations/list.html", "evaluations/list_live.html", context)

@@ -1,6 +1,5 @@
 """Charts and rates in templates."""
 
-from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.urls import reverse
 
 from afterword.core.statistics.rate import Rate
 from afterword.server.grading.evaluations.query.filters import Filter
+from afterword.server.grading.evaluations.rollups.counts import Tally
 from afterword.server.monitoring.analytics import measures
 from afterword.server.monitoring.analytics.charts import stacked_chart
 from afterword.server.monitoring.analytics.measures import GRADES, Reading
@@ -64,16 +64,16 @@ def rate_range(rate: Rate) -> dict[str, Any]:
 
 
 @register.inclusion_tag("analytics/chart.html")
-def grade_bars(edges: list[datetime], periods: list[Counter[str]], selection: Filter) -> dict[str, Any]:
+def grade_bars(edges: list[datetime], periods: list[Tally], selection: Filter) -> dict[str, Any]:
     """Draw the dashboard's small chart. Each block links to its part of the selection."""
 
-    def reading(grade: str, since: datetime, until: datetime, grades: Counter[str]) -> Reading:
+    def reading(grade: str, since: datetime, until: datetime, tally: Tally) -> Reading:
         within = {
             "since": max(since, selection.since or since),
             "until": min(until, selection.until or until),
         }
         url = selection.model_copy(update={"grade": grade, **within}).url()
-        return Reading(Period(since, until), Rate(grades[grade], grades.total()), url)
+        return Reading(Period(since, until), tally.grade_rate(grade), url)
 
     bars = list(zip(edges, edges[1:], periods, strict=False))
     parts = {grade: [reading(grade.key, *bar) for bar in bars] for grade in GRADES}

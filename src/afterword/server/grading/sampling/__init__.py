@@ -1,0 +1,1 @@
+"""The page where an owner sets an agent's sampling and daily budget."""
