@@ -16,10 +16,12 @@ def test_a_result_is_resolved_and_a_report_of_it_read_and_saved(server, open_pag
 
     page.goto("/compliance/critical")
     assert_accessible(page)
-    click("A Critical criterion failed: Private", "link")
+    click("“Private” was broken", "link")
+    assert_accessible(page)
+    click("bad", "link")
     click("Acknowledge")
     expect(page.get_by_text("Acknowledged by Admin")).to_be_visible()
-    page.get_by_label("What was done").fill("Told Tom.")
+    page.get_by_label("Add a note").fill("Told Tom.")
     click("Resolve")
     expect(page.get_by_text("Resolved by Admin")).to_be_visible()
 

@@ -77,7 +77,9 @@ PAGES = {
     **dict.fromkeys(["export", "download_export", "count_training_data"], (VIEWER, VIEWER)),
     **dict.fromkeys(["training_data", "download_training_data"], (VIEWER, VIEWER)),
     **dict.fromkeys(["compliance_reports", "compliance_report", "download_report"], (VIEWER, VIEWER)),
-    "critical_results": (VIEWER, EDITOR),
+    **dict.fromkeys(["critical_results", "issues"], (VIEWER, VIEWER)),
+    "issue": (VIEWER, EDITOR),
+    "merge_issues": (EDITOR, EDITOR),
     **dict.fromkeys(["critical_state", "new_compliance_report"], (EDITOR, EDITOR)),
 }
 INGEST = {"send_conversations", "append_messages"}

@@ -10,11 +10,12 @@ OWNER = "owner@example.com"
 
 
 class FakeSlack(LoopbackServer):
-    """Knows one member, `OWNER`. Replies put in `faults` are given to the next messages instead."""
+    """Knows `members`, and the channel #agents. Replies put in `faults` are given to the next messages instead."""
 
     def __init__(self):
         super().__init__()
         self.messages, self.faults = [], []
+        self.members = {OWNER}
 
     def respond(self, request):
         address = urlsplit(request.path)
@@ -25,13 +26,13 @@ class FakeSlack(LoopbackServer):
         match address.path.strip("/"), arguments:
             case "auth.test", _:
                 return Response({"ok": True})
-            case "users.lookupByEmail", {"email": email} if email == OWNER:
+            case "users.lookupByEmail", {"email": email} if email in self.members:
                 return Response({"ok": True, "user": {"id": "U1"}})
             case "users.lookupByEmail", _:
                 return _error("users_not_found")
             case "conversations.open", {"users": "U1"}:
                 return Response({"ok": True, "channel": {"id": "D1"}})
-            case "chat.postMessage", {"channel": "D1"}:
+            case "chat.postMessage", {"channel": "D1" | "#agents"}:
                 return self.faults.pop(0) if self.faults else self._post(arguments)
         return _error("invalid_arguments")
 

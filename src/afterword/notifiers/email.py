@@ -74,13 +74,17 @@ class Email:
         message["Message-ID"] = f"<{notice.id}@{self.sender.rpartition('@')[2]}>"
         message["Auto-Submitted"] = "auto-generated"
         paragraphs = [
-            "\n".join(filter(None, [f"{f.name}: {f.cause}", f.detail, f.summary, f.url]))
+            "\n".join(filter(None, [f"{f.name}: {f.cause}", f.detail, f.summary, f.url, _issue(f.issue_url)]))
             for f in notice.findings[:LISTED_IN_A_DIGEST]
         ]
         ending = [] if notice.count == 1 else [notice.url]
         body = filter(None, [notice.title, notice.text, *paragraphs, *ending])
         message.set_content("\n\n".join(body), cte="quoted-printable")
         return message
+
+
+def _issue(url: str) -> str:
+    return url and f"Its issue: {url}"
 
 
 def _refusal(code: int, said: bytes | str) -> DeliveryError:

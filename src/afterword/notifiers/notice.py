@@ -24,6 +24,7 @@ class CriticalConversation:
     detail: str
     summary: str
     url: str
+    issue_url: str = ""
 
     noun: ClassVar = "conversation"
 
@@ -44,6 +45,7 @@ class FailedGolden:
     url: str
 
     noun: ClassVar = "result"
+    issue_url: ClassVar = ""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Send a notice as a Slack direct message."""
+"""Send a notice to Slack, as a direct message or to a channel."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +27,8 @@ _SECTION_LIMIT = 3_000
 _TRANSIENT_ERRORS = ("ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout")
 _ADVICE = {
     "users_not_found": "Nobody in the Slack workspace has the email {recipient}.",
+    "channel_not_found": "Slack has no such channel. If it is private, invite the Afterword app to it.",
+    "not_in_channel": "The Afterword app is not in the channel. Type /invite @Afterword there.",
     "invalid_auth": "Slack rejected the bot token.",
     "missing_scope": f"The Slack app needs the scopes {', '.join(SCOPES)}.",
 }
@@ -36,11 +38,12 @@ _ADVICE = {
 class Slack:
     token: str = field(repr=False)
     url: str
+    channel: str = ""  # A channel's name or id. With none, the recipient gets a direct message.
 
     def send(self, notice: Notice, recipient: str) -> None:
         with _errors_explained(recipient):
             self._client().chat_postMessage(
-                channel=_direct_channel(self, recipient),
+                channel=self.channel or _direct_channel(self, recipient),
                 text=_escaped(_one_line(notice)),
                 blocks=_blocks(notice),
                 mrkdwn=False,
@@ -52,7 +55,7 @@ class Slack:
     def check(self, recipients: Sequence[str]) -> None:
         with _errors_explained(""):
             self._client().auth_test()
-        for recipient in recipients:
+        for recipient in [] if self.channel else recipients:
             with _errors_explained(recipient):
                 self._client().users_lookupByEmail(email=recipient)
 
@@ -100,7 +103,7 @@ def _blocks(notice: Notice) -> list[dict[str, Any]]:
         finding = notice.findings[0]
         sections = filter(None, [f"{finding.cause}\n{finding.detail}", finding.summary])
         blocks += [{"type": "section", "text": _plain(text, _SECTION_LIMIT)} for text in sections]
-        return [*blocks, _link(notice.url, f"Open the {finding.noun}")]
+        return [*blocks, _link(notice.url, f"Open the {finding.noun}", finding.issue_url)]
     if notice.text:
         blocks.append({"type": "section", "text": _plain(notice.text, _SECTION_LIMIT)})
     for finding in notice.findings[:LISTED_IN_A_DIGEST]:
@@ -110,11 +113,12 @@ def _blocks(notice: Notice) -> list[dict[str, Any]]:
 
 def _listed(finding: CriticalConversation | FailedGolden) -> list[dict[str, Any]]:
     line = _plain(f"{finding.name}: {finding.cause}", 500)
-    return [{"type": "section", "text": line}, _link(finding.url, "Open")]
+    return [{"type": "section", "text": line}, _link(finding.url, "Open", finding.issue_url)]
 
 
-def _link(url: str, label: str) -> dict[str, Any]:
-    return {"type": "section", "text": {"type": "mrkdwn", "text": f"<{_escaped(url)}|{label}>"}}
+def _link(url: str, label: str, issue_url: str = "") -> dict[str, Any]:
+    issue = issue_url and f" · <{_escaped(issue_url)}|Open its issue>"
+    return {"type": "section", "text": {"type": "mrkdwn", "text": f"<{_escaped(url)}|{label}>{issue}"}}
 
 
 def _plain(text: str, limit: int) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from afterword.server.improvement.reflections.api import router as reflections
 from afterword.server.ingest.conversations.api import router as conversations
 from afterword.server.monitoring.analytics.api import router as analytics
 from afterword.server.monitoring.exports.api import router as exports
+from afterword.server.monitoring.issues.api import router as issues
 from afterword.server.monitoring.topics.api import router as topics
 from afterword.server.platform.accounts.key_auth import KeyAuth
 from afterword.server.platform.accounts.models import Scope
@@ -60,6 +61,7 @@ for router in (
     teaching,
     trials,
     analytics,
+    issues,
     topics,
     comparisons,
     reflections,

@@ -1,12 +1,9 @@
-import re
-
 import pytest
 
 from afterword.server.admin.onboarding.made_up import add_history
 from afterword.server.governance.compliance.models import Triage, TriageEvent
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.ingest.conversations.models import Conversation
-from afterword.server.platform.accounts.models import Role
 from tests.support import results
 from tests.support.compliance import LEAK, WORDY
 from tests.support.samples import broken_tool, chat
@@ -44,14 +41,13 @@ def test_a_critical_result_is_open_until_someone_acts_and_keeps_its_history(clin
     assert names(clinic.criticals(state="open")) == ["tool", "c-1"]
 
 
-def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed(clinic, admin):
+def test_results_stored_without_a_state_are_open_and_made_up_ones_are_not_listed(clinic):
     clinic.leaked("old-0", "old-1", "old-2")
     add_history(share=0.01)
     assert ConversationSummary.objects.filter(grade="needs_attention").count() > 3
     first = clinic.api.get("/agents/shop/critical-results", state="open", page_size=2).json()
     rest = clinic.criticals(state="open", cursor=first["next_cursor"])
     assert names(first["critical_results"] + rest) == ["old-2", "old-1", "old-0"]
-    assert admin.get("/compliance/critical").context["page"].paginator.count == 3
 
 
 def test_what_cannot_be_done_is_refused_with_its_reason(clinic):
@@ -100,13 +96,12 @@ def test_only_a_new_tool_failure_reopens(clinic):
     assert steps(clinic.critical())[-1] == ("open", "Afterword", "There is a new tool failure.")
 
 
-def test_a_failed_tool_hides_no_other_cause_from_whoever_resolves_it(clinic, admin):
+def test_a_failed_tool_hides_no_other_cause_from_whoever_resolves_it(clinic):
     both = broken_tool()
     both["messages"][-1]["content"] = LEAK
     clinic.graded(both)
     causes = "A tool failed: find_order. A Critical criterion failed: Private"
     assert clinic.critical()["cause"] == causes
-    assert causes in admin.get("/compliance/critical").text
 
 
 def test_a_label_that_adds_a_cause_reopens_and_nobody_resolves_it_unseen(clinic):
@@ -136,18 +131,3 @@ def test_notes_go_when_a_conversation_is_erased_or_turns_incognito(clinic):
     assert TriageEvent.objects.count() == 1
     clinic.shop.append("c-2", "Hush.", incognito=True)
     assert (TriageEvent.objects.count(), Triage.objects.count()) == (0, 0)
-
-
-def test_the_list_resolves_the_ticked_except_those_that_changed_meanwhile(clinic, logged_in):
-    clinic.leaked("c-1", "c-2", "c-3")
-    editor = logged_in(Role.EDITOR)
-    form = dict(re.findall(r'name="(version-\d+)" value="(\w+)"', editor.get("/compliance/critical").text))
-    form |= {"id": [c.pk for c in Conversation.objects.exclude(external_id="c-3")], "state": "resolved"}
-    assert editor.post("/compliance/critical", form).text.count(" checked>") == 2  # It lacks the note.
-
-    clinic.label(3, "failure", "c-2")
-    page = editor.post("/compliance/critical", form | {"note": "Fixed."}, follow=True).text
-    assert "1 result is resolved." in page
-    assert "Critical has changed" in page
-    assert steps(clinic.critical()) == [("resolved", "editor@example.com", "Fixed.")]
-    assert names(clinic.criticals(state="open")) == ["c-3", "c-2"]

@@ -18,7 +18,7 @@ REPLACE_NOTHING = {
     # These add something.
     **dict.fromkeys(["accounts/keys.html", "accounts/people.html", "onboarding/new_agent.html"], 1),
     **dict.fromkeys(["gallery/catalogues.html", "gallery/publish.html", "compliance/new_report.html"], 1),
-    **dict.fromkeys(["compliance/critical.html", "compliance/follow_up.html"], 1),  # To a history of notes.
+    **dict.fromkeys(["issues/issues.html", "compliance/follow_up.html"], 1),  # A merge, and a note.
     **dict.fromkeys(["trials/ask/ask.html", "trials/ask/watch.html"], 1),
     "sources/add.html": 2,
     # These do something, or show what would be replaced before it is.
@@ -26,7 +26,7 @@ REPLACE_NOTHING = {
     **dict.fromkeys(["alerts/trial.html", "exports/export.html", "goldens/start.html"], 1),
     **dict.fromkeys(["trials/compare.html", "policy/proposals.html"], 1),
     **dict.fromkeys(["scorers/scorer.html", "onboarding/connect.html", "web/page.html"], 1),
-    **dict.fromkeys(["goldens/upload.html", "rubrics/editor.html", "evaluations/tools.html"], 1),
+    **dict.fromkeys(["goldens/upload.html", "rubrics/editor.html", "evaluations/list.html"], 1),
     **{"reflections/proposal.html": 2, "retention/privacy.html": 1},
     # These send another form's values again.
     **dict.fromkeys(["web/unsaved.html", "confirmations/confirm.html"], 1),

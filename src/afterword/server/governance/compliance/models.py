@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.monitoring.issues.models import IssueEvent
 from afterword.server.setup.agents.models import Agent
 
 MAX_NOTE = 1_000
@@ -33,10 +34,18 @@ class TriageEvent(models.Model):
     note = models.CharField(max_length=MAX_NOTE, blank=True)
     author = models.CharField(max_length=400)
     at = models.DateTimeField(default=timezone.now)
+    issue_event = models.ForeignKey(IssueEvent, models.SET_NULL, null=True, related_name="+")  # Its origin.
 
     class Meta:
         db_table = "compliance_change"
         ordering = ["pk"]
+
+
+class PendingIssueState(models.Model):
+    """A change of an issue's state that has not yet reached all of its Critical results."""
+
+    event = models.OneToOneField(IssueEvent, models.CASCADE, primary_key=True, related_name="+")
+    through = models.BigIntegerField(default=0)  # The last conversation that it has reached.
 
 
 class Report(models.Model):

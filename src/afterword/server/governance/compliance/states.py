@@ -14,6 +14,8 @@ from afterword.core.evaluation import Result
 from afterword.core.grade import Grade
 from afterword.core.rubric import Priority
 from afterword.core.text import Text, as_text, shorten
+from afterword.core.tool_failure import ToolFailure
+from afterword.core.verdict import CriterionResult
 from afterword.server.governance.compliance.models import MAX_NOTE, State, Triage, TriageEvent
 from afterword.server.grading.evaluations.models import MADE_UP, ConversationSummary, GradedConversation, Run
 from afterword.server.grading.labels.digests import json_digest
@@ -49,10 +51,16 @@ def causes_of(run: Run, result: Result) -> Causes:
     Code finds every failed tool, so a tool failure is located by its message. A judge may quote only the
     first breach of a criterion, so that is located by the revision: a new revision may hold a new breach.
     """
-    tools = {
-        f"tool {json_digest(failure.model_dump())[:16]}": failure.message for failure in result.tool_failures
-    }
+    tools = {cause_of_failure(failure): failure.message for failure in result.tool_failures}
     return tools | {cause_of(criterion.id): run.revision for criterion in result.failed(Priority.CRITICAL)}
+
+
+def cause_of_failure(found: ToolFailure | CriterionResult) -> str:
+    return (
+        f"tool {json_digest(found.model_dump())[:16]}"
+        if isinstance(found, ToolFailure)
+        else cause_of(found.id)
+    )
 
 
 def cause_of(criterion_id: str) -> str:

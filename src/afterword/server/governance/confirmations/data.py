@@ -25,6 +25,7 @@ from afterword.server.improvement.goldens.models import GoldenRun, Result, Store
 from afterword.server.improvement.reflections.models import Proposal, Status, StoredEvidence
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.alerts.models import ChannelType, Delivery
+from afterword.server.monitoring.issues.ranking import issues_of
 from afterword.server.platform.accounts.models import ApiKey
 from afterword.server.platform.web.forms import numbers
 from afterword.server.setup.agents.models import Agent
@@ -128,6 +129,16 @@ def delete_report(request: HttpRequest, report_id: int) -> Dialog | None:
             "A new report on these days would lack whatever has been erased since.",
             FINAL,
         ],
+    )
+
+
+def merge_issues(request: HttpRequest) -> Dialog | None:
+    issues = list(issues_of().filter(pk__in=numbers(request.POST, "id")).order_by("pk"))
+    if len(issues) < 2 or len({issue.agent_id for issue in issues}) > 1:
+        return None  # The view says why these cannot be merged.
+    return Dialog(
+        f"Merge {named((issue.title for issue in issues), 'issue')}?",
+        [f"Their conversations, comments and future failures go to {quoted(issues[0].title)}.", FINAL],
     )
 
 

@@ -31,6 +31,7 @@ DIALOGS: dict[str, Callable[..., Dialog | None]] = {
     "remove_made_up": data.remove_made_up_agents,
     "delete_tests": data.delete_tests,
     "delete_report": data.delete_report,
+    "merge_issues": data.merge_issues,
     "delete_view": data.delete_view,
     "save_view": data.replace_view,
     "undelivered_alerts": data.dismiss_alerts,

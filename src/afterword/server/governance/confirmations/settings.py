@@ -153,7 +153,8 @@ def turn_off_alerts(request: HttpRequest, medium: str) -> Dialog | None:
     in_use = channels_in_use()
     if "remove" not in request.POST or medium not in in_use:
         return None
-    others = " and ".join(other.label for other in in_use if other != medium)
+    ending = {medium, ChannelType.SLACK_CHANNEL} if medium == ChannelType.SLACK else {medium}
+    others = " and ".join(other.label for other in in_use if other not in ending)
     unsent = Delivery.objects.filter(
         channel_type=medium, state__in=[Delivery.State.COLLECTING, Delivery.State.SENDING]
     )

@@ -8,6 +8,7 @@ from afterword.core.proposal import ProposedChange
 from afterword.judge.reflection.notebook import FailureEvidence, Pattern, ReflectionStep
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.monitoring.issues.models import Issue
 from afterword.server.setup.agents.models import Agent, AgentVersion
 
 ERASED = "(Erased with a conversation that it was written from.)"  # Replaces a pattern's or proposal's text.
@@ -58,6 +59,7 @@ class Reflection(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE)
     trigger = models.CharField(max_length=10, choices=Trigger)
     started_by = models.TextField(blank=True)  # The name of the person or the criterion.
+    issue = models.ForeignKey(Issue, models.SET_NULL, null=True)  # If set, it gathers only from this issue.
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
     step = models.IntegerField(default=0)  # 0 until the reflection starts.
@@ -149,6 +151,19 @@ class Proposal(models.Model):
     def change(self) -> ProposedChange:
         return ProposedChange.model_validate_json(self.data)
 
+    @property
+    def in_use(self) -> bool:
+        """Tell whether it was accepted, and no rollback or edit has since taken its words from the agent."""
+        if not self.made:
+            return False
+        current = self.agent.version
+        has_the_words = all(line.strip() in current.prompt for line in self.change.text.splitlines())
+        return has_the_words and current.content != self.base.content
+
+    @property
+    def is_undone(self) -> bool:
+        return bool(self.made) and not self.in_use
+
 
 class Verification(models.Model):
     """A test of a proposal against the old version. It is not a golden run, so it raises no alerts."""
@@ -165,7 +180,7 @@ class Verification(models.Model):
 
 
 class Group(models.TextChoices):
-    HELD_OUT = "held_out", "Failing conversations that were kept out of the proposal's making"
+    HELD_OUT = "held_out", "Failing conversations that were not used to write it"
     USED = "used", "Failing conversations that it was written from"
     SUITE = "suite", "The existing tests"
 

@@ -52,6 +52,7 @@ from afterword.server.improvement.reflections.models import (
 )
 from afterword.server.improvement.reflections.notebooks import LoadedNotebook, columns_of
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.monitoring.issues.models import Issue
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.background import Priority
@@ -95,14 +96,14 @@ def set_schedule(agent: Agent, every: Every) -> None:
 
 
 @transaction.atomic
-def start_on_request(agent: Agent, by: str) -> Reflection:
-    """Start a reflection, or return the one that is already under way."""
+def start_on_request(agent: Agent, by: str, issue: Issue | None = None) -> Reflection:
+    """Start a reflection, on one issue if it is given, or return the one that is already under way."""
     ReflectionSchedule.locked(agent.id)
-    if running := _unfinished(agent=agent).first():
+    if running := _unfinished(agent=agent, issue=issue).first():
         if not running.gathered:
             background.enqueue(GATHER, [running.pk])  # Skip any delay, since a person is waiting.
         return running
-    return _start(agent.id, Trigger.REQUEST, by)
+    return _start(agent.id, Trigger.REQUEST, by, issue)
 
 
 @background.periodic_task("17 * * * *")
@@ -145,8 +146,8 @@ def _start_on_spike(agent_id: str, finished: Iterable[GradedConversation]) -> No
             _start(agent_id, Trigger.CRITERION, failed[criterion])
 
 
-def _start(agent_id: str, trigger: Trigger, by: str = "") -> Reflection:
-    reflection = Reflection.objects.create(agent_id=agent_id, trigger=trigger, started_by=by)
+def _start(agent_id: str, trigger: Trigger, by: str = "", issue: Issue | None = None) -> Reflection:
+    reflection = Reflection.objects.create(agent_id=agent_id, trigger=trigger, started_by=by, issue=issue)
     _enqueue(reflection)
     return reflection
 
@@ -204,7 +205,8 @@ def gather_failures(reflection_id: int) -> None:
     agent_id, rubric = reflection.agent_id, current_version(reflection.agent_id).config
     since = _window_start(agent_id)
     cleanup.before_gathering(agent_id, since, rubric)
-    selections = (Filter.model_validate({"agent": agent_id, "since": since, **each}) for each in _SELECTIONS)
+    wanted = [{"issue": str(reflection.issue_id)}] if reflection.issue_id else _SELECTIONS
+    selections = (Filter.model_validate({"agent": agent_id, "since": since, **each}) for each in wanted)
     pages = [page_of(selection, MAX_PER_SELECTION) for selection in selections]
     # Skip conversations that changed after their evaluation, which may cite messages that are gone.
     rows = {

@@ -12,19 +12,29 @@ from afterword.core.errors import InputError, parse
 from afterword.core.golden.result import Replay
 from afterword.core.proposal import ProposalKind, ProposedChange
 from afterword.judge.reflection.notebook import EvidenceStatus, ReflectionStep
-from afterword.server.improvement.comparisons.live import compare_versions
-from afterword.server.improvement.goldens import library
+from afterword.server.improvement.goldens import library, targets
 from afterword.server.improvement.reflections import findings, review, runs, verification
+from afterword.server.improvement.reflections.before_after import comparison_for
 from afterword.server.improvement.reflections.findings import PatternFinding
 from afterword.server.improvement.reflections.models import Case, Every, Proposal, Reflection, Status
 from afterword.server.improvement.reflections.runs import MAX_PER_SELECTION, GatherCounts
 from afterword.server.improvement.reflections.verification import VerificationSummary
+from afterword.server.monitoring.issues.triage import find_issue
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
+from afterword.server.platform.audit.log import note
 from afterword.server.platform.tasks.heartbeat import activities
 from afterword.server.platform.web.api import ConflictError
 from afterword.server.platform.web.edits import Edit, Values
-from afterword.server.platform.web.forms import LinesField, posted, refuse, render_form, unix_lines
+from afterword.server.platform.web.forms import (
+    LinesField,
+    mark_unchanged,
+    number,
+    posted,
+    refuse,
+    render_form,
+    unix_lines,
+)
 from afterword.server.platform.web.live import render_live
 from afterword.server.platform.web.paging import page_of
 from afterword.server.platform.web.unsaved import not_saved
@@ -37,11 +47,11 @@ from afterword.server.setup.rubrics.versions import current_version
 
 LATEST_REFLECTIONS = 10
 STEPS = {
-    ReflectionStep.GATHER: "Gather",
+    ReflectionStep.GATHER: "Collect failures",
     ReflectionStep.MINE: "Find patterns",
-    ReflectionStep.VALIDATE: "Check the transcripts",
-    ReflectionStep.CHECK: "Check what exists",
-    ReflectionStep.PROPOSE: "Propose",
+    ReflectionStep.VALIDATE: "Confirm with quotes",
+    ReflectionStep.CHECK: "Read the instructions",
+    ReflectionStep.PROPOSE: "Propose fixes",
 }
 
 
@@ -68,13 +78,15 @@ def agent_reflections(request: HttpRequest, agent_id: str) -> HttpResponse:
     status = show if (show := request.GET.get("show", "")) in Status.values else Status.PENDING
     numbers = dict(Proposal.objects.filter(agent=agent).values_list("status").annotate(Count("pk")))
     page = page_of(request, review.proposals(agent).filter(status=status).order_by("-pk"))
+    covered = findings.covered(agent)
     context = {
         "agent": agent,
         "status": status,
         "tabs": [(each, numbers.get(each, 0)) for each in Status],
         "page": page,
         "rows": [(proposal, PatternFinding(proposal.pattern)) for proposal in page],
-        "covered": findings.covered(agent),
+        "ignored": [finding for finding in covered if finding.despite_instruction],
+        "covered": [finding for finding in covered if not finding.despite_instruction],
         "reflections": Reflection.objects.filter(agent=agent).order_by("-pk")[:LATEST_REFLECTIONS],
         "every": edit.stored["schedule"],
         "edit": edit,
@@ -88,9 +100,9 @@ def agent_reflections(request: HttpRequest, agent_id: str) -> HttpResponse:
 @requires(Role.EDITOR)
 @require_POST
 def start_reflection(request: HttpRequest, agent_id: str) -> HttpResponse:
-    return redirect(
-        "reflection", agent_id, runs.start_on_request(find_agent(agent_id), str(person(request))).pk
-    )
+    issue = find_issue(number(request.POST, "issue"), agent_id) if "issue" in request.POST else None
+    started = runs.start_on_request(find_agent(agent_id), str(person(request)), issue)
+    return redirect("reflection", agent_id, started.pk)
 
 
 @requires(Role.EDITOR)
@@ -163,10 +175,20 @@ def show_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Http
         "summary": summary,
         "obstacle": verification.obstacle(agent),
         "suite_size": min(library.chosen(agent).count(), verification.MAX_SUITE),
-        "comparison": proposal.made and compare_versions(agent, old.label, proposal.made.label),
+        "comparison": comparison_for(proposal),
+        "target_has_instructions": bool(targets.own_instructions(agent.id)),
         "settled": not (summary and summary.is_running),
     }
     return render_live(request, "reflections/proposal.html", "reflections/verification.html", context)
+
+
+_AUDITED_AS = {
+    "accept": "Accepted a proposal",
+    "reject": "Rejected a proposal",
+    "reopen": "Reopened a proposal",
+    "verify": "Asked for a proposal to be verified",
+    "add_tests": "Made tests from a proposal",
+}
 
 
 @requires(Role.EDITOR)
@@ -174,7 +196,12 @@ def show_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Http
 def act_on_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> HttpResponse:
     proposal = review.find_proposal(find_agent(agent_id), proposal_id)
     try:
-        if not (said := _act(request, proposal, str(person(request)))):
+        said = _act(request, proposal, str(person(request)))
+        if action := _AUDITED_AS.get(request.POST.get("action", "")):
+            note(request, action=action)
+        else:
+            mark_unchanged(request)
+        if not said:
             return redirect(reverse("proposal", args=[agent_id, proposal_id], fragment="verification"))
         messages.success(request, said)
     except (ConflictError, InputError) as error:
@@ -193,10 +220,10 @@ def _act(request: HttpRequest, proposal: Proposal, by: str) -> str:
         case "reject":
             reason = unix_lines(request.POST.get("reason", ""))
             review.reject(proposal, by, parse(review.Rejection, {"reason": reason}))
-            return "Rejected. This pattern will not be proposed again."
+            return "Rejected. No other fix will be proposed for this problem."
         case "reopen":
             review.reopen(proposal)
-            return "It is back in the queue."
+            return "The proposal is back under “To review”."
         case "verify":
             verification.start(proposal, by)
         case "add_tests":

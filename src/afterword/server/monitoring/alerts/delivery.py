@@ -18,9 +18,9 @@ repeated only if the crash came between steps 3 and 4. A repeat carries the same
 import asyncio
 import hashlib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.db import transaction
 from django.db.models import Q
@@ -48,8 +48,15 @@ from afterword.server.grading.evaluations.queueing import LIVE_FOR
 from afterword.server.grading.labels.models import Label
 from afterword.server.ingest.conversations.known_secrets import secrets_of
 from afterword.server.monitoring.alerts import wording
-from afterword.server.monitoring.alerts.models import AlertFingerprint, Channel, ChannelType, Delivery
+from afterword.server.monitoring.alerts.models import (
+    PERSONAL,
+    AlertFingerprint,
+    Channel,
+    ChannelType,
+    Delivery,
+)
 from afterword.server.monitoring.alerts.wording import SecretsByEvaluation, outgoing
+from afterword.server.platform.accounts.models import User
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.events.models import Event, EventName
 from afterword.server.platform.tasks import background
@@ -69,6 +76,8 @@ MAX_RETRY_AFTER_SECONDS = 3_600
 
 # Each says whether more of an agent's history is on its way. `server/wiring.py` lists them.
 import_checks: list[Callable[[str], bool]] = []
+# Takes the failures of ignored issues out of results. `server/wiring.py` puts the real function here.
+without_ignored: Callable[[list[GradedConversation]], list[GradedConversation]] = list
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,7 @@ class OutgoingAlert:
     delivery_id: int
     channel_type: ChannelType
     agent: Agent
+    recipient: str  # An email address.
     notice: Notice  # Not yet redacted.
 
 
@@ -84,10 +94,11 @@ class OutgoingAlert:
 
 def alert_on_critical(finished: list[GradedConversation], by_label: bool = False) -> None:
     """Alert on each Critical result that has a new reason. `by_label` means that a person gave it."""
-    critical = [(each.run, each.result) for each in finished if each.result.grade is Grade.CRITICAL]
+    critical = [each for each in finished if each.result.grade is Grade.CRITICAL]
     if not critical or not (channel_types := channels_in_use()):
         return
-    for run, result in critical:
+    for each in without_ignored(critical):
+        run, result = each.run, each.result
         known = AlertFingerprint.objects.filter(conversation=run.conversation_id)
         if new := _fingerprints(run, result) - set(known.values_list("key", flat=True)):
             rows = [AlertFingerprint(conversation_id=run.conversation_id, key=key) for key in new]
@@ -150,13 +161,17 @@ def send_the_batch_digest(batch: Batch) -> None:
 
 
 def announce(
-    agent_id: str, topic: str, subject: int, channel_types: Collection[ChannelType] = tuple(ChannelType)
+    agent_id: str,
+    topic: str,
+    subject: int,
+    channel_types: Collection[ChannelType] = tuple(ChannelType),
+    recipient: User | None = None,
 ) -> None:
-    """Tell an agent's owner about the row with the id `subject`. `wording.WRITERS` has each topic's text."""
+    """Tell the owner, or `recipient`, about the row with the id `subject`. `wording.WRITERS` has the text."""
     fields = {"agent_id": agent_id, "topic": topic, "subject": subject, "state": Delivery.State.SENDING}
     for channel_type in channels_in_use():
         if channel_type in channel_types:
-            _enqueue(Delivery.objects.create(**fields, channel_type=channel_type))
+            _enqueue(Delivery.objects.create(**fields, channel_type=channel_type, recipient=recipient))
 
 
 def _enqueue(delivery: Delivery, delay: float = 0) -> None:
@@ -201,7 +216,8 @@ def prepare(delivery_id: int) -> OutgoingAlert | None:
     if not (notice := wording.notice_of(delivery)):
         delivery.delete()
         return None
-    return OutgoingAlert(delivery_id, ChannelType(delivery.channel_type), delivery.agent, notice)
+    recipient = (delivery.recipient and delivery.recipient.email) or delivery.agent.owner_email
+    return OutgoingAlert(delivery_id, ChannelType(delivery.channel_type), delivery.agent, recipient, notice)
 
 
 def _import_is_still_running(delivery: Delivery) -> bool:
@@ -219,7 +235,7 @@ def _import_is_still_running(delivery: Delivery) -> bool:
 
 async def _send(alert: OutgoingAlert) -> None:
     agent = alert.agent
-    if not agent.owner_email and alert.channel_type is not ChannelType.WEBHOOK:
+    if not alert.recipient and alert.channel_type in PERSONAL:
         raise DeliveryError("The agent has no owner. Give it an owner's email.", permanent=True)
     notifier = await in_database(notifier_for, alert.channel_type)
     secrets = await _secrets(alert)
@@ -228,7 +244,7 @@ async def _send(alert: OutgoingAlert) -> None:
     except RedactionUnavailableError as error:
         raise DeliveryError(f"It could not be redacted. {error}", permanent=True) from None
     # DBOS's thread pool has no upper limit, so a call that hangs here takes no thread from another channel.
-    await asyncio.to_thread(notifier.send, notice, agent.owner_email)
+    await asyncio.to_thread(notifier.send, notice, alert.recipient)
 
 
 async def _secrets(alert: OutgoingAlert) -> SecretsByEvaluation:
@@ -297,7 +313,11 @@ def retry_undelivered() -> None:
 def channels_in_use() -> list[ChannelType]:
     """Return the channels that an admin has set up, on the Alerts page or in the environment."""
     stored = set(Channel.objects.values_list("channel_type", flat=True))
-    return [t for t in ChannelType if t in stored or (t is ChannelType.SLACK and environment().slack_token)]
+    if environment().slack_token:
+        stored.add(ChannelType.SLACK)
+    if ChannelType.SLACK not in stored:
+        stored.discard(ChannelType.SLACK_CHANNEL)  # It posts with Slack's token.
+    return [channel_type for channel_type in ChannelType if channel_type in stored]
 
 
 def notifier_for(channel_type: ChannelType) -> Notifier:
@@ -317,3 +337,5 @@ def notifier_for(channel_type: ChannelType) -> Notifier:
             return Email(**channel.settings, **secrets)
         case ChannelType.WEBHOOK:
             return Webhook(**secrets)
+        case ChannelType.SLACK_CHANNEL:
+            return replace(cast(Slack, notifier_for(ChannelType.SLACK)), **channel.settings)

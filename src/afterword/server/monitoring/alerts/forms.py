@@ -44,6 +44,19 @@ class SlackForm(ChannelForm):
         return {}, self.cleaned_data
 
 
+class SlackChannelForm(ChannelForm):
+    channel = forms.RegexField(
+        r"^#?[\w.-]+\Z",
+        strip=True,
+        max_length=81,
+        help_text="Its name, such as #agent-alerts, or its id. First type /invite @Afterword in the channel.",
+        error_messages={"invalid": "Enter a channel's name or id, without spaces."},
+    )
+
+    def split(self) -> tuple[dict[str, Any], dict[str, str]]:
+        return self.cleaned_data, {}
+
+
 class EmailForm(ChannelForm):
     host = forms.RegexField(r"^[\w.:-]+\Z", label="SMTP server", strip=True, max_length=253)
     port = forms.IntegerField(initial=587, min_value=1, max_value=65535)
@@ -101,6 +114,7 @@ FORMS: dict[ChannelType, type[ChannelForm]] = {
     ChannelType.SLACK: SlackForm,
     ChannelType.EMAIL: EmailForm,
     ChannelType.WEBHOOK: WebhookForm,
+    ChannelType.SLACK_CHANNEL: SlackChannelForm,
 }
 
 

@@ -7,6 +7,7 @@ from django.db import models
 from afterword.notifiers.notice import Notice
 from afterword.server.grading.evaluations.models import Batch, Run
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.platform.accounts.models import User
 from afterword.server.platform.web.secrets import decrypt, encrypt
 from afterword.server.setup.agents.models import Agent
 
@@ -15,6 +16,10 @@ class ChannelType(models.TextChoices):
     SLACK = "slack"
     EMAIL = "email"
     WEBHOOK = "webhook"
+    SLACK_CHANNEL = "channel", "Slack channel"
+
+
+PERSONAL = (ChannelType.SLACK, ChannelType.EMAIL)  # These reach one person, by their email address.
 
 
 class Channel(models.Model):
@@ -62,6 +67,7 @@ class Delivery(models.Model):
     of_history = models.BooleanField(default=False)  # A digest of imported, old conversations.
     topic = models.CharField(max_length=40, blank=True)  # See `delivery.announce`.
     subject = models.BigIntegerField(null=True)  # The id of the row that the topic is about.
+    recipient = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # If not the owner.
     state = models.CharField(max_length=10, choices=State, db_index=True)
     attempts = models.IntegerField(default=0)
     error = models.TextField(blank=True)

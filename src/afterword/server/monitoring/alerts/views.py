@@ -15,7 +15,7 @@ from afterword.notifiers.slack import SCOPES
 from afterword.server.monitoring.alerts import delivery
 from afterword.server.monitoring.alerts.delivery import retry_undelivered
 from afterword.server.monitoring.alerts.forms import FORMS, AddressForm, RecipientForm
-from afterword.server.monitoring.alerts.models import Channel, ChannelType, Delivery
+from afterword.server.monitoring.alerts.models import PERSONAL, Channel, ChannelType, Delivery
 from afterword.server.monitoring.alerts.wording import notice_for_test
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
@@ -79,7 +79,7 @@ def save_channel(request: HttpRequest, medium: str) -> HttpResponse:
 @require_POST
 def send_test(request: HttpRequest, medium: str) -> HttpResponse:
     chosen, form, problem = _channel_type_or_404(medium), RecipientForm(request.POST), None
-    if not form.is_valid() and chosen is not ChannelType.WEBHOOK:
+    if not form.is_valid() and chosen in PERSONAL:
         problem = "Enter the email of the person who should get the test."
     else:
         try:

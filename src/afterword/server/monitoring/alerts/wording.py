@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef
@@ -30,6 +30,8 @@ SecretsByEvaluation = Mapping[str, frozenset[Secret]]
 WRITERS: dict[str, Writer] = {}
 # For the topics that quote transcripts, so that the secrets in those can be redacted.
 TRANSCRIPT_READERS: dict[str, Callable[[Delivery], Transcripts]] = {}
+# Returns the path of each conversation's issue, by its id. `server/wiring.py` puts the real function here.
+issue_paths: Callable[[Sequence[ConversationSummary]], Mapping[int, str]] = lambda summaries: {}  # noqa: E731
 
 
 def transcripts_of(delivery_id: int) -> Transcripts:
@@ -46,8 +48,9 @@ def notice_of(delivery: Delivery) -> Notice | None:
     agent, count = delivery.agent, critical.count()
     if not count:
         return None
-    runs, address = critical.select_related("conversation__summary").order_by("pk"), public_address()
-    findings = tuple(_finding(run, address) for run in runs[:MAX_FINDINGS])
+    runs = critical.select_related("conversation__summary__current").order_by("pk")[:MAX_FINDINGS]
+    address, issues = public_address(), issue_paths([run.conversation.summary for run in runs])
+    findings = tuple(_finding(run, address, issues.get(run.conversation_id, "")) for run in runs)
     if count == 1:
         kind, title, url = "evaluation.critical", f"Critical: {agent.name}", findings[0].url
     else:
@@ -62,7 +65,7 @@ def notice_for_test() -> Notice:
     )
 
 
-def _finding(run: Run, address: str) -> CriticalConversation:
+def _finding(run: Run, address: str, issue_path: str) -> CriticalConversation:
     summary = run.conversation.summary
     corrected = summary.current_id == run.pk and summary.corrected
     result = Result(**corrected) if corrected else run.result
@@ -73,6 +76,7 @@ def _finding(run: Run, address: str) -> CriticalConversation:
         detail=_detail(result),
         summary=result.summary or "",
         url=address + reverse("conversation", args=[run.conversation_id]),
+        issue_url=issue_path and address + issue_path,
     )
 
 

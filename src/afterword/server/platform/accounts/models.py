@@ -41,6 +41,11 @@ class User(AbstractBaseUser):
         return self.name or self.email or "Admin"
 
     @property
+    def signature(self) -> str:
+        """The name with the email address, so that an auditor can tell namesakes apart."""
+        return f"{self.name} ({self.email})" if self.name and self.email else str(self)
+
+    @property
     def can_edit(self) -> bool:
         return self.role >= Role.EDITOR
 

@@ -6,13 +6,14 @@ from afterword.notifiers.notice import DeliveryError
 from afterword.server.admin.operations.doctor.result import CheckResult, ok, problem, warning
 from afterword.server.governance.siem.status import LATE_SECONDS, Progress, progress_of_all
 from afterword.server.monitoring.alerts import delivery
-from afterword.server.monitoring.alerts.models import ChannelType, Delivery
+from afterword.server.monitoring.alerts.models import PERSONAL, ChannelType, Delivery
 from afterword.server.setup.agents.models import Agent
 
 _SUCCESS_MESSAGES = {
     ChannelType.SLACK: "Slack accepts the token, and knows the agents' owners.",
     ChannelType.EMAIL: "The mail server accepts the connection, and the login if there is one.",
     ChannelType.WEBHOOK: "The webhook's server answers.",
+    ChannelType.SLACK_CHANNEL: "Slack accepts the token. Send a test to check the channel.",
 }
 
 
@@ -30,7 +31,7 @@ def notifiers() -> Iterator[CheckResult]:
             remedy = f"Correct {channel_type.label} on the Alerts page, or the owner's email on the agent's."
             yield problem(str(error), remedy if error.permanent else "Check its address, and the network.")
     ownerless = Agent.objects.filter(owner_email="").values_list("id", flat=True)
-    if set(channel_types) - {ChannelType.WEBHOOK} and (agents := list(ownerless[:10])):
+    if set(channel_types) & set(PERSONAL) and (agents := list(ownerless[:10])):
         yield warning(
             f"These agents have no owner to alert: {', '.join(agents)}.", "Give each an owner's email."
         )

@@ -26,7 +26,7 @@ from afterword.core.redaction import RedactionUnavailableError, Secret
 from afterword.core.text import Text
 from afterword.core.verdict import Evidence
 from afterword.notifiers.notice import Notice
-from afterword.server.governance.compliance import erasure
+from afterword.server.governance.compliance import erasure, issue_states
 from afterword.server.governance.compliance.models import Entry, Excerpt, Monthly, Report
 from afterword.server.governance.compliance.reports.figures import figures_of
 from afterword.server.governance.compliance.reports.schemas import Figures, Violation
@@ -35,7 +35,7 @@ from afterword.server.governance.compliance.reports.tally import Tally
 from afterword.server.ingest.conversations.known_secrets import secrets_of
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.alerts.delivery import announce
-from afterword.server.monitoring.alerts.models import ChannelType, Delivery
+from afterword.server.monitoring.alerts.models import PERSONAL, ChannelType, Delivery
 from afterword.server.monitoring.analytics.periods import DAY, EARLIEST, LATEST, Granularity, Zone
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.tasks import background
@@ -112,6 +112,7 @@ def delete(report: Report) -> None:
 async def make_report(report_id: int) -> None:
     if not (report := await in_database(begin_attempt, report_id)):
         return
+    await issue_states.pass_on_all()  # An issue that was resolved a moment ago must count as resolved.
     as_of, scope = timezone.now(), await in_database(Scope, report)
     tally, ids = await in_database(Tally, scope), await in_database(scope.conversation_ids)
     try:
@@ -197,7 +198,10 @@ def _tell_owners(report: Report) -> None:
     for agent in Agent.objects.filter(pk__in=report.agent_ids):
         owner = agent.owner_email.casefold()
         announce(
-            agent.id, MONTHLY_TOPIC, report.pk, [ChannelType.WEBHOOK] if owner in told else list(ChannelType)
+            agent.id,
+            MONTHLY_TOPIC,
+            report.pk,
+            [ChannelType.WEBHOOK] if owner in told else [*PERSONAL, ChannelType.WEBHOOK],
         )
         told.add(owner)
 

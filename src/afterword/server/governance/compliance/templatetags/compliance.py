@@ -6,12 +6,14 @@ from django import template
 from django.template.context import RequestContext
 from django.utils import dateformat, timezone
 
-from afterword.server.governance.compliance import states
+from afterword.server.governance.compliance import issue_states, states
 from afterword.server.governance.compliance.models import MAX_NOTE
 from afterword.server.grading.evaluations.models import ConversationSummary
+from afterword.server.monitoring.issues.models import Issue
 
 register = template.Library()
-register.filter("causes", states.describe_causes)
+
+NOTES_SHOWN = 20
 
 
 @register.inclusion_tag("compliance/follow_up.html", takes_context=True)
@@ -25,6 +27,15 @@ def follow_up(context: RequestContext, summary: ConversationSummary) -> dict[str
         "version": states.version_of(summary),
         "changes": summary.conversation.state_changes.all(),
         "max_note": MAX_NOTE,
+    }
+
+
+@register.inclusion_tag("compliance/of_issue.html")
+def results_of_issue(issue: Issue) -> dict[str, Any]:
+    """Show the notes on an issue's Critical results, and whether any stayed open when it was resolved."""
+    return {
+        "notes": issue_states.notes_on_results(issue)[:NOTES_SHOWN],
+        "left_open": issue_states.count_left_open(issue),
     }
 
 
