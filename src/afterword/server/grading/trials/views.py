@@ -3,6 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from afterword.core.errors import InputError
+from afterword.core.stored_reading import as_authored
 from afterword.server.grading.trials import plans, runner
 from afterword.server.grading.trials.models import Trial, TrialKind
 from afterword.server.grading.trials.report import progress, report_of
@@ -51,7 +52,8 @@ def show_in_form(request: HttpRequest, planned: Trial) -> HttpResponse:
 
 
 def _what_is_asked(trial: Trial) -> tuple[object, ...]:
-    return trial.base_id, trial.criteria, trial.judges, trial.steps.count()
+    # The editor fills in a rule's proposed reading a moment after it is typed, which changes nothing.
+    return trial.base_id, list(map(as_authored, trial.rubric.criteria)), trial.judges, trial.steps.count()
 
 
 def _start(request: HttpRequest, planned: Trial) -> None:
