@@ -42,7 +42,7 @@ def test_a_change_says_who_what_and_from_where(shop):
     entry = last()
     assert (entry.actor_kind, entry.actor, entry.address) == ("key", "tests", "127.0.0.1")
     assert (entry.kind, entry.action, entry.agent_id) == ("changed", "Changed the rubric", "shop")
-    assert entry.lines == ["Rubric version: number 2 → 3; enabled yes → no; criteria changed"]
+    assert entry.lines == ["Rubric version: number 2 → 3; evaluation on yes → no; criteria changed"]
 
 
 def test_roles_and_keys_are_recorded_and_outlive_whom_they_name(admin):
@@ -108,14 +108,14 @@ def test_a_change_is_recorded_though_its_view_then_crashes(admin, monkeypatch):
     admin.raise_request_exception = False
     monkeypatch.setattr(usage_views, "redirect", lambda *_: 1 / 0)
     assert admin.post("/usage", {"limit": 5}).status_code == 500
-    assert last().details == {"changes": ["Budget: added (monthly limit 5)"], "status": 500}
+    assert last().details == {"changes": ["Budget: monthly limit in credits unlimited → 5"], "status": 500}
 
 
 def test_a_route_without_words_is_recorded_all_the_same(admin, monkeypatch):
     monkeypatch.delitem(routes.CHANGES, "usage")
     monkeypatch.setattr(routes, "UNRECORDED", {"usage"})  # As a page that has only now gained a form.
     admin.post("/usage", {"limit": 5})
-    assert (last().action, last().lines) == ("usage", ["Budget: added (monthly limit 5)"])
+    assert (last().action, last().lines) == ("usage", ["Budget: monthly limit in credits unlimited → 5"])
 
 
 def test_a_page_that_polls_makes_one_entry_in_ten_minutes(shop, admin, clock):

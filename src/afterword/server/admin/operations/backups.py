@@ -59,7 +59,7 @@ def make(path: Path, leave_secret_out: bool = False) -> bool:
         folder.replace_durably(work / "backup", path)
     if is_current:
         try:
-            record(EntryKind.EXPORTED, "Made a backup", by=terminal())
+            record(EntryKind.EXPORTED, "Made a backup", by=terminal(), contents="The whole database")
         except DatabaseError:  # A database that can no longer be written to must still be backed up.
             logger.exception("The backup is whole, but the audit log could not record it")
     return bool(key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from email.message import EmailMessage
 from functools import wraps
 from typing import Any
 from uuid import UUID
@@ -14,6 +15,8 @@ from afterword.server.governance.request_audit import routes
 from afterword.server.governance.request_audit.watched import WATCHED
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.monitoring.issues.models import Issue
+from afterword.server.monitoring.topics.models import Topic
 from afterword.server.platform.audit import log
 from afterword.server.platform.audit.models import EntryKind
 from afterword.server.platform.web.forms import is_marked_unchanged
@@ -21,7 +24,7 @@ from afterword.server.platform.web.middleware import Handler
 from afterword.server.setup.agents.models import Agent
 
 # The text parameters that are safe to log. Any other may be a secret, or contain a person's name.
-_SAFE_PARAMETERS = ("medium", "scoring_id", "template_id", "framework")
+_SAFE_PARAMETERS = ("medium", "scoring_id", "template_id", "report_id", "destination_id")
 _NOUNS = {"user_id": "person", "link_id": "invitation", "golden_id": "test", "run_number": "run"}
 
 
@@ -31,10 +34,11 @@ class AuditedRequest:
     def __init__(self, request: HttpRequest, route: str, kind: EntryKind, action: str) -> None:
         assert request.resolver_match
         self.request, self.route, self.kind, self.action = request, route, kind, action
-        self.facts = target_of(request, request.resolver_match.kwargs)
+        self.arguments = request.resolver_match.kwargs
+        self.facts = target_of(request, self.arguments)
         self.agent_id = self.facts.get("agent_id", "")
         watched = [w for w in WATCHED if route in w.routes] if _is_changing(request) else []
-        self.before = [(w, w.rows(self.agent_id)) for w in watched]
+        self.before = [(w, w.rows(self.agent_id, self.arguments)) for w in watched]
 
     def finish(self, response: HttpResponse) -> None:
         notes, succeeded = log.notes_of(self.request), 200 <= response.status_code < 300
@@ -43,10 +47,13 @@ class AuditedRequest:
             return
         for pk in log.shown_by(self.request):
             self._record_view("conversation", conversation_target(pk=pk))
-        if notes is not None or self._needs_entry(response, succeeded):
+        # A refused export handed nothing out, whatever its view had noted.
+        if (notes is not None and self.kind != EntryKind.EXPORTED) or self._needs_entry(response, succeeded):
             facts = self.facts | self._changes() | (notes or {})
             if pk := facts.pop("conversation_pk", None):
                 facts |= conversation_target(pk=pk)
+            if self.kind == EntryKind.EXPORTED and (file_name := _file_name(response)):
+                facts["file"] = file_name
             if response.status_code >= 500:
                 facts["status"] = response.status_code
             action, once = facts.pop("action", self.action), self.kind == EntryKind.VIEWED
@@ -67,7 +74,9 @@ class AuditedRequest:
         return not is_marked_unchanged(self.request) and not 400 <= response.status_code < 500
 
     def _changes(self) -> dict[str, Any]:
-        found = [c for w, before in self.before for c in w.changes(before, w.rows(self.agent_id))]
+        found = [
+            c for w, before in self.before for c in w.changes(before, w.rows(self.agent_id, self.arguments))
+        ]
         if not found:
             return {}
         return {"agent_id": self.agent_id or found[0][0], "changes": [sentence for _, sentence in found]}
@@ -111,6 +120,12 @@ def _begin(request: HttpRequest, route: str) -> None:
         vars(request)["audited_request"] = AuditedRequest(request, route, *action)
 
 
+def _file_name(response: HttpResponse) -> str | None:
+    headers = EmailMessage()
+    headers["Content-Disposition"] = response.get("Content-Disposition", "")
+    return headers.get_filename()
+
+
 def _is_atomic(request: HttpRequest, route: str) -> bool:
     return route in routes.ATOMIC and _is_changing(request)
 
@@ -131,12 +146,16 @@ def target_of(request: HttpRequest, arguments: dict[str, Any]) -> dict[str, Any]
         arguments = {"golden_id": goldens.values_list("pk", flat=True).first()}
     elif evaluation_id:
         return conversation_target(agent=agent_id, runs__public_id=evaluation_id)
+    nouns = _NOUNS | {"number": "version" if "/versions/" in request.path else "run"}
     parts = [
-        f"{_NOUNS.get(name, name.removesuffix('_id'))} {value}"
+        f"{nouns.get(name, name.removesuffix('_id'))} {value}"
         for name, value in arguments.items()
         if isinstance(value, int | UUID) or name in _SAFE_PARAMETERS
     ]
-    facts = {"agent_id": agent_id or _chosen_agent(request), "target": ", ".join(parts)}
+    facts = {
+        "agent_id": agent_id or _owner_of(arguments) or _chosen_agent(request),
+        "target": ", ".join(parts),
+    }
     return facts | ({"user_id": user} if isinstance(user := arguments.get("user_id"), str) else {})
 
 
@@ -154,6 +173,14 @@ def conversation_target(**lookup: Any) -> dict[str, Any]:
         "conversation_id": external_id,
         "user_id": user_id,
     }
+
+
+def _owner_of(arguments: dict[str, Any]) -> str:
+    """Return the agent of an issue or a topic, whose address does not name it."""
+    for name, model in {"issue_id": Issue, "topic_id": Topic}.items():
+        if name in arguments:
+            return model.objects.filter(pk=arguments[name]).values_list("agent", flat=True).first() or ""
+    return ""
 
 
 def _chosen_agent(request: HttpRequest) -> str:

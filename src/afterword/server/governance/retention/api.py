@@ -148,7 +148,7 @@ def _erase(request: HttpRequest, agent_id: str, user: UserErasure) -> Status[Sta
 
 def _export(request: HttpRequest, agent_id: str, user: EndUser) -> StreamingHttpResponse:
     response = download("user-data", "jsonl", user_data.export(agent_id, user.user_id))
-    note(request, user_id=user.user_id)
+    note(request, user_id=user.user_id, contents=user_data.describe_export(agent_id, user.user_id))
     return response
 
 

@@ -12,6 +12,7 @@ from afterword.server.grading.trials.models import TrialStep
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import StoredSpan, Thread
+from afterword.server.monitoring.issues.erasure import comments_about
 from afterword.server.monitoring.topics.ranking import topic_names
 
 
@@ -40,6 +41,11 @@ def _users_of_waiting_spans(agent_id: str, containing: str) -> Iterator[tuple[in
         spans = StoredSpan.objects.filter(thread__in=threads, data__contains=containing)
         for thread, data in spans.values_list("thread", "data").iterator(chunk_size=20):
             yield thread, json.loads(data).get("user_id") or ""
+
+
+def describe_export(agent_id: str, user_id: str) -> str:
+    count = conversations_of(agent_id, user_id).count()
+    return f"{count:,} conversation{'' if count == 1 else 's'} of one user, with all that is stored about each"
 
 
 def export(agent_id: str, user_id: str) -> Iterator[bytes]:
@@ -71,6 +77,7 @@ def _all_about(summary: ConversationSummary) -> dict[str, Any]:
             {"question": step.trial.question and step.trial.question.text, "results": step.result.results}
             for step in TrialStep.objects.filter(conversation=row, done=True, error="").order_by("pk")
         ],
+        "issue_comments": [{"comment": e.comment, "at": e.at} for e in comments_about(row.agent_id, [row])],
         "goldens": [made.golden.to_json() for made in StoredGolden.objects.filter(source=row).order_by("pk")],
         "raw_spans": [json.loads(data) for data in spans.values_list("data", flat=True)],
     }

@@ -96,7 +96,7 @@ def export_user(request: HttpRequest, agent_id: str) -> HttpResponseBase:
         return _page(request, agent, user_form=form)
     scope, user_id = form.chosen(agent)
     response = download("user-data", "jsonl", user_data.export(scope, user_id))
-    note(request, user_id=user_id, all_agents=not scope)
+    note(request, user_id=user_id, all_agents=not scope, contents=user_data.describe_export(scope, user_id))
     return response
 
 

@@ -8,7 +8,8 @@ from datetime import timedelta
 from typing import Literal, get_args
 
 from django.db import transaction
-from django.http import HttpResponse
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -18,6 +19,7 @@ from afterword.formats.goldens import template_csv, write_csv, write_google_csv
 from afterword.server.improvement.goldens import library
 from afterword.server.improvement.goldens.library import Entry, write
 from afterword.server.improvement.goldens.models import LabelKind, StoredGolden, Upload
+from afterword.server.platform.audit.log import note
 from afterword.server.platform.web.api import ConflictError
 from afterword.server.platform.web.attachments import attachment_headers
 from afterword.server.setup.agents.models import Agent
@@ -127,7 +129,8 @@ def template() -> HttpResponse:
     return _csv(template_csv(), "golden-template.csv")
 
 
-def export(agent: Agent, rows: Iterable[StoredGolden], to: Format) -> HttpResponse:
+def export(request: HttpRequest, agent: Agent, rows: QuerySet[StoredGolden], to: Format) -> HttpResponse:
+    note(request, contents=f"{len(rows):,} of {library.chosen(agent).count():,} test cases")
     name = f"{agent.id}-goldens"
     if to == "json":
         lines = "".join(f"{row.data}\n" for row in rows)

@@ -71,7 +71,11 @@ class RulesForm(Form):
 
 class RunForm(RulesForm):
     repeat = forms.IntegerField(
-        label="Replays of each", min_value=1, max_value=100, initial=1, help_text="All of them must pass."
+        label="Times to run each test",
+        min_value=1,
+        max_value=100,
+        initial=1,
+        help_text="A test passes only if it passes every time.",
     )
 
     def __init__(self, agent: Agent, *args: Any, **options: Any) -> None:
@@ -116,7 +120,10 @@ class TargetForm(Form):
     remove_headers = forms.BooleanField(label="Remove the stored headers", required=False)
     model = forms.CharField(required=False, help_text="Leave it empty if the server has only one.")
     instructions = LinesField(
-        rows=4, required=False, help_text="Leave it empty to use those on the agent's Details page."
+        rows=4,
+        required=False,
+        help_text="Leave it empty to test the agent's current instructions. Otherwise tests send "
+        "these instead, and miss later changes to the agent.",
     )
     tools = LinesField(
         rows=4,

@@ -34,7 +34,6 @@ class StoredGolden(models.Model):
     digest = models.CharField(max_length=64)
     data = models.TextField()  # JSON as text, since PostgreSQL's would reorder keys and respell numbers.
     last_outcome = models.CharField(max_length=10, choices=State, blank=True)
-    last_verdict = models.CharField(max_length=10, blank=True)  # The latest outcome that was PASS or FAIL.
     last_played_revision = models.IntegerField(default=0)
 
     class Meta:
@@ -95,6 +94,7 @@ class GoldenRun(models.Model):
     cancelled = models.BooleanField(default=False)
     tag = models.TextField(blank=True)
     group = models.TextField(blank=True)
+    left_out = models.IntegerField(default=0)  # How many of the agent's goldens were not chosen for it.
     rules = models.JSONField()
     repeat = models.IntegerField()
     agent_version = models.CharField(max_length=200)
@@ -119,6 +119,8 @@ class Result(models.Model):
     flaky = models.BooleanField(default=False)
     newly_failing = models.BooleanField(default=False)
     fixed = models.BooleanField(default=False)
+    standard = models.CharField(max_length=32, blank=True)  # See `history.standard_of`.
+    test_changed = models.BooleanField(default=False)  # It has earlier results, but none of this standard.
     cause = models.TextField(blank=True)  # The first failed check or error, in one line.
 
     class Meta:

@@ -26,7 +26,7 @@ from afterword.core.text import Text, shorten
 from afterword.formats.goldens.report import report_lines
 from afterword.judge.base import Judge
 from afterword.replay import RunOptions, open_target, replay_golden
-from afterword.server.improvement.goldens import library, targets
+from afterword.server.improvement.goldens import history, library, targets
 from afterword.server.improvement.goldens.models import PENDING, GoldenRun, Result, State, StoredGolden
 from afterword.server.monitoring.alerts.delivery import announce
 from afterword.server.platform.database.threads import in_database
@@ -90,11 +90,12 @@ def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
             started_by=by,
             tag=new.tag,
             group=new.group,
+            left_out=library.chosen(agent).count() - len(goldens),
             rules=new.rules.model_dump(exclude_none=True),
             repeat=new.repeat,
             agent_version=agent.version.label,
             judge=catalogue.describe(current_version(agent.id).config.model_name).name,
-            target_label=target.label,
+            target_label=targets.label_of(agent.id),
             target=target.public_json(),
         )
         results = Result.objects.bulk_create((Result(run=run, golden_id=pk) for pk in goldens), 1_000)
@@ -226,7 +227,7 @@ def record_repeat(repeat: Repeat, replay: Replay) -> None:
         # Go ahead of the goldens that have not started, so that results arrive throughout the run.
         _enqueue(result.run.agent_id, [result.pk], Priority.LIVE)
     else:
-        _conclude(result)
+        _conclude(result, repeat.golden)
         _end_if_done(result.run)
 
 
@@ -239,7 +240,7 @@ def _lock_pending_result(result_id: int) -> Result | None:
     return None
 
 
-def _conclude(result: Result) -> None:
+def _conclude(result: Result, golden: Golden) -> None:
     """Combine a result's repeats into its outcome, and compare that with the golden's history."""
     row = StoredGolden.objects.select_for_update(no_key=True).defer("data").get(pk=result.golden_id)
     whole = GoldenResult(display_name=row.name, evaluation_id=row.evaluation_id, replays=result.replays())
@@ -247,16 +248,11 @@ def _conclude(result: Result) -> None:
     result.state, result.passes, result.flaky = outcome, whole.passes, whole.flaky
     causes = (line for kind, line in report_lines(whole) if kind == "fault" or outcome is Outcome.SKIPPED)
     result.cause = shorten(next(causes, ""), 500)
-    # Compare an error with the last outcome, so that an outage alerts once. Compare a pass or a failure with
-    # the last verdict, so that an outage in between hides no change.
-    before = row.last_outcome if outcome is Outcome.ERROR else row.last_verdict
-    result.newly_failing = outcome in (Outcome.FAIL, Outcome.ERROR) and before == Outcome.PASS
-    result.fixed = outcome is Outcome.PASS and before == Outcome.FAIL
+    result.standard = history.standard_of(golden, result.run)
+    history.mark(result)
     result.save()
     row.last_outcome, row.last_played_revision = outcome, result.revision
-    if outcome in (Outcome.PASS, Outcome.FAIL):
-        row.last_verdict = outcome
-    row.save(update_fields=["last_outcome", "last_verdict", "last_played_revision"])
+    row.save(update_fields=["last_outcome", "last_played_revision"])
 
 
 # Step 4: end.

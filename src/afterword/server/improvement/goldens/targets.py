@@ -37,7 +37,8 @@ class Settings(TargetSettings):
     @property
     def label(self) -> str:
         """Name the target without its path and query, where some services take a key."""
-        return f"{urlsplit(self.url).netloc or self.url} ({PROTOCOLS[self.kind]})"
+        own = ", with its own instructions" if self.instructions else ""
+        return f"{urlsplit(self.url).netloc or self.url} ({PROTOCOLS[self.kind]}{own})"
 
     def public_json(self) -> str:
         return self.model_dump_json(exclude=_SECRETS)
@@ -90,6 +91,15 @@ def save(agent: Agent, given: dict[str, Any]) -> Target:
 
 def remove(agent: Agent) -> None:
     Target.objects.filter(agent=agent).delete()
+
+
+def label_of(agent_id: str) -> str:
+    return settings_of(target).label if (target := find_target(agent_id)) else ""
+
+
+def own_instructions(agent_id: str) -> str:
+    """Return the instructions that tests send in place of the agent's, if the target has any."""
+    return settings_of(target).instructions if (target := find_target(agent_id)) else ""
 
 
 def settings_for_run(agent: Agent) -> Settings:

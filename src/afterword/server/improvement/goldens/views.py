@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db.models import Case, Count, Max, QuerySet, When
+from django.db.models import Case, Max, Q, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -32,10 +32,12 @@ from afterword.server.improvement.goldens.models import (
     Upload,
 )
 from afterword.server.improvement.goldens.runs import MARKS, summarise
+from afterword.server.improvement.goldens.suite import summarise_suites
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.alerts.delivery import channels_in_use
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
+from afterword.server.platform.audit.log import note
 from afterword.server.platform.tasks.heartbeat import activities
 from afterword.server.platform.web.api import ConflictError
 from afterword.server.platform.web.edits import Edit
@@ -51,10 +53,9 @@ from afterword.server.setup.usage import credits
 
 @requires(Role.VIEWER)
 def list_agents(request: HttpRequest) -> HttpResponse:
-    sizes = dict(StoredGolden.objects.values_list("agent").annotate(Count("pk")))
-    newest = GoldenRun.objects.values("agent").annotate(last=Max("pk")).values("last")
-    latest = {s.run.agent_id: s for s in summarise(GoldenRun.objects.filter(pk__in=newest).defer("target"))}
-    rows = [(agent, sizes.get(agent.pk, 0), latest.get(agent.pk)) for agent in Agent.objects.all()]
+    suites = summarise_suites(StoredGolden.objects.all())
+    last_runs = dict(GoldenRun.objects.values_list("agent").annotate(Max("started_at")))
+    rows = [(agent, suites.get(agent.pk), last_runs.get(agent.pk)) for agent in Agent.objects.all()]
     return render(request, "goldens/agents.html", {"rows": rows})
 
 
@@ -93,7 +94,7 @@ def export_cases(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
     rows = _filtered(request, agent)
     if to := next((name for name in files.FORMATS if name == request.GET.get("to")), None):
-        return files.export(agent, rows, to)
+        return files.export(request, agent, rows, to)
     context = {"agent": agent, "count": rows.count(), "losses": files.google_losses(rows)}
     return render(request, "goldens/export.html", context)
 
@@ -130,6 +131,7 @@ def preview_upload(request: HttpRequest, agent_id: str, upload_id: int) -> HttpR
         return redirect("test_cases", agent.id)
     if "discard" in request.POST:
         upload.delete()
+        note(request, action="Discarded an upload of tests")
         return redirect("test_upload", agent.id)
     entries = files.entries_of(upload)
     if request.method == "POST":
@@ -150,7 +152,7 @@ def preview_upload(request: HttpRequest, agent_id: str, upload_id: int) -> HttpR
     plan = files.plan_for(agent, entries)
     if plan.problems:
         return _upload_page(request, agent, file_name=upload.file_name, problems=plan.problems)
-    notes = [GoldenFileNote(**note) for note in upload.notes]
+    notes = [GoldenFileNote(**each) for each in upload.notes]
     return render_form(
         request, "goldens/preview.html", {"agent": agent, "upload": upload, "plan": plan, "notes": notes}
     )
@@ -231,7 +233,7 @@ def from_conversation(request: HttpRequest, conversation_id: int) -> HttpRespons
     )
     if notes:
         more = f" And {len(notes) - NOTES_SHOWN:,} more." if len(notes) > NOTES_SHOWN else ""
-        messages.info(request, " ".join(f"{str(note).rstrip('.')}." for note in notes[:NOTES_SHOWN]) + more)
+        messages.info(request, " ".join(f"{str(each).rstrip('.')}." for each in notes[:NOTES_SHOWN]) + more)
     return redirect("test_case", row.agent_id, row.pk)
 
 
@@ -275,6 +277,7 @@ def list_runs(request: HttpRequest, agent_id: str) -> HttpResponse:
         "agent": agent,
         "page": page,
         "rows": summarise(page),
+        "suite": summarise_suites(library.chosen(agent)).get(agent.id),
         "schedule": schedules.find_schedule(agent),
     }
     return render_live(request, "goldens/runs.html", "goldens/runs_live.html", context)
@@ -308,11 +311,18 @@ def show_run(request: HttpRequest, agent_id: str, run_number: int) -> HttpRespon
         "choices": urlencode({"tag": found.tag, "group": found.group, "repeat": found.repeat} | found.rules),
         "counts": [count for count in counts if count[2]],
         "show": show,
-        "earlier": runs.of_agent(agent).filter(number__lt=found.number).order_by("number").last(),
+        "earlier": _run_to_compare_with(agent, found),
         "page": page_of(request, rows.order_by("-newly_failing", rank, "pk")),
         "activities": [] if found.finished_at else activities(),
     }
     return render_live(request, "goldens/run.html", "goldens/run_live.html", context)
+
+
+def _run_to_compare_with(agent: Agent, run: GoldenRun) -> GoldenRun | None:
+    """Return the latest earlier run of all the tests or of this run's tag and group, or else any."""
+    earlier = runs.of_agent(agent).filter(number__lt=run.number).order_by("number")
+    covering = Q(left_out=0) | (Q(tag=run.tag, group=run.group) if run.tag or run.group else Q())
+    return earlier.filter(covering, cancelled=False).last() or earlier.last()
 
 
 @requires(Role.VIEWER, to_change=Role.EDITOR)
@@ -361,6 +371,7 @@ def edit_target(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
     if "remove" in request.POST:
         targets.remove(agent)
+        note(request, action="Removed the target of tests")
         messages.success(request, "The target and its credentials are removed.")
         return redirect("test_target", agent.id)
     columns = Target.objects.filter(agent=agent).values_list("settings", "encrypted_secrets")
@@ -391,6 +402,7 @@ def edit_schedule(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
     if "remove" in request.POST:
         schedules.remove(agent)
+        note(request, action="Removed the schedule of tests")
         messages.success(request, "The schedule is off.")
         return redirect("test_schedule", agent.id)
     timetable = Schedule.objects.filter(agent=agent).values_list("settings", flat=True)

@@ -14,8 +14,8 @@ from afterword.core.proposal import ProposalKind
 from afterword.core.statistics.difference import Interval
 from afterword.core.statistics.difference_verdict import Verdict
 from afterword.server.improvement.comparisons.api import ComparisonOut
-from afterword.server.improvement.comparisons.live import compare_versions
 from afterword.server.improvement.reflections import findings, models, review, runs, verification
+from afterword.server.improvement.reflections.before_after import comparison_for
 from afterword.server.improvement.reflections.findings import OUTCOMES, PatternFinding
 from afterword.server.improvement.reflections.models import (
     Effect,
@@ -58,6 +58,7 @@ class FindingOut(BaseModel):
     outcome: str = Field(description=f"One of: {', '.join(OUTCOMES)}.")
     affected: Affected
     covered_by: str | None
+    despite_instruction: int = Field(description="Conversations whose version had the `covered_by` passage.")
     proposal_id: int | None
 
     @classmethod
@@ -69,6 +70,7 @@ class FindingOut(BaseModel):
             outcome=finding.outcome,
             affected=Affected.of(finding),
             covered_by=pattern.passage.text if pattern.passage and finding.outcome == "covered" else None,
+            despite_instruction=finding.despite_instruction,
             proposal_id=finding.proposal.pk if finding.proposal else None,
         )
 
@@ -113,6 +115,7 @@ class ProposalOut(BaseModel):
     )
     diff_id: str = Field(description="Send it when accepting, to accept only this diff.")
     version: str | None = Field(description="The version that accepting it made.")
+    in_use: bool = Field(description="It was accepted, and the agent's current version still has its words.")
     edited_by: str
     decided_by: str
     decided_at: datetime | None
@@ -142,6 +145,7 @@ class ProposalOut(BaseModel):
             "diff": new and _unified(old, new),
             "diff_id": review.diff_id_of(old, proposal.change),
             "version": proposal.made and proposal.made.label,
+            "in_use": proposal.in_use,
             "url": public_url("proposal", proposal.agent_id, proposal.pk),
         }
         return cls.model_validate(vars(proposal) | dict(proposal.change) | own)
@@ -232,8 +236,7 @@ class ProposalReply(BaseModel):
 
     @classmethod
     def of(cls, proposal: Proposal) -> "ProposalReply":
-        summary, made = VerificationSummary.of(proposal.pk), proposal.made
-        comparison = compare_versions(proposal.agent, proposal.base.label, made.label) if made else None
+        summary, comparison = VerificationSummary.of(proposal.pk), comparison_for(proposal)
         return cls(
             proposal=ProposalOut.of(proposal),
             verification=VerificationOut.of(summary) if summary else None,
@@ -326,7 +329,7 @@ def reject_proposal(
 
 @router.post(f"{_PROPOSAL}/reopen", response=ProposalReply)
 def reopen_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> ProposalReply:
-    """Puts a rejected proposal back in the review queue."""
+    """Brings back for review a proposal that was rejected, or was accepted and is no longer in use."""
     return ProposalReply.of(review.reopen(_proposal(agent_id, proposal_id)))
 
 

@@ -1,7 +1,8 @@
 """Reports what became of each pattern, and how many conversations show it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Count, Q, QuerySet
@@ -14,18 +15,18 @@ from afterword.server.improvement.reflections.models import (
     StoredPattern,
 )
 from afterword.server.improvement.reflections.notebooks import confirmed
-from afterword.server.setup.agents.models import Agent
+from afterword.server.setup.agents.models import Agent, AgentVersion
 
 MAX_CITATIONS = 10
 # Lists of findings are sorted in this order.
 OUTCOMES = {
-    "pending": "Proposed, and waiting for review",
-    "accepted": "Its proposal was accepted, so it is not proposed again",
-    "rejected": "A person rejected its proposal, so it is not proposed again",
-    "covered": "Left out: the instructions already cover it",
-    "unclear": "Left out: the judge gave no usable answer about it",
+    "pending": "A fix is proposed, and waits for your review",
+    "accepted": "A fix was accepted",
+    "rejected": "A fix was rejected, so none is proposed again",
+    "covered": "No fix proposed: the instructions already cover it",
+    "unclear": "No fix proposed: the judge gave no usable answer",
     "in_progress": "Still to be checked",
-    "too_few": f"Dropped: fewer than {MIN_SUPPORT} conversations show it so far",
+    "too_few": f"No fix proposed yet: fewer than {MIN_SUPPORT} conversations show it",
 }
 
 
@@ -80,6 +81,26 @@ class PatternFinding:
         rows = confirmed(self.row).filter(has_excerpt=True).select_related("conversation").order_by("pk")
         cited = {row.conversation_id: row for row in rows[: MAX_CITATIONS * 3] if row.evidence.quote}
         return sorted(cited.values(), key=lambda row: not row.evidence.used)[:MAX_CITATIONS]
+
+    @cached_property
+    def despite_instruction(self) -> int:
+        """Count the conversations that show the pattern although their version had the passage against it.
+
+        The others are from before the agent was told, or from a version whose instructions are unknown.
+        """
+        if self.outcome != "covered" or not (passage := self.row.pattern.passage):
+            return 0
+        saved = defaultdict(list)
+        for version in AgentVersion.objects.filter(agent=self.row.agent_id).order_by("number"):
+            saved[version.label].append((version.created_at, passage.text in version.prompt))
+
+        def was_told(label: str, at: datetime) -> bool:
+            # A name may have stood for several versions, or have been saved after its first conversations.
+            known = [told for n, (start, told) in enumerate(saved[label]) if n == 0 or start <= at]
+            return bool(known) and known[-1]
+
+        rows = confirmed(self.row).values_list("conversation", "conversation__agent_version", "at")
+        return len({conversation for conversation, label, at in rows if was_told(label, at)})
 
     @property
     def outcome(self) -> str:

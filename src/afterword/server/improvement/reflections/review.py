@@ -64,7 +64,7 @@ class Rejection(BaseModel):
 
 
 def proposals(agent: Agent) -> QuerySet[Proposal]:
-    return Proposal.objects.filter(agent=agent).select_related("pattern", "agent")
+    return Proposal.objects.filter(agent=agent).select_related("pattern", "agent", "base", "made")
 
 
 def find_proposal(agent: Agent, proposal_id: int) -> Proposal:
@@ -100,11 +100,13 @@ def locked(proposal: Proposal, *allowed: Status) -> Proposal:
 def accept(proposal: Proposal, by: str, diff_id: str | None) -> Proposal:
     """Make the proposed version, once. With `diff_id`, refuse any diff but the one that the person saw."""
     proposal = locked(proposal, Status.PENDING, Status.ACCEPTED)
+    if proposal.is_undone:
+        raise ConflictError("It was accepted before, and is no longer in use. Reopen it to accept it again.")
     if proposal.status == Status.ACCEPTED:
         return proposal
     old = proposal.agent.version
     if not (changes := changes_to(old, proposal.change)):
-        raise ConflictError(f"{OUTDATED} Edit the proposal to give it a new place.")
+        raise ConflictError(f"{OUTDATED} Edit the proposal to move it to the end of the instructions.")
     if diff_id not in (None, diff_id_of(old, proposal.change)):
         raise ConflictError(
             "The agent or the proposal has changed since you saw it. Look at the change again."
@@ -129,12 +131,16 @@ def reject(proposal: Proposal, by: str, rejection: Rejection) -> Proposal:
 
 @transaction.atomic
 def reopen(proposal: Proposal) -> Proposal:
-    proposal = locked(proposal, Status.REJECTED, Status.PENDING)
+    """Bring back for review a proposal that was rejected, or was accepted and is no longer in use."""
+    proposal = locked(proposal, *Status)
+    if proposal.in_use:
+        raise ConflictError("This proposal is accepted, and the agent still uses it.")
     if not is_supported(proposal.pattern):  # Reopening would withdraw it, and lose the rejection.
         raise ConflictError(f"Fewer than {MIN_SUPPORT} of its conversations are left.")
     if proposal.change.text == ERASED:
         raise ConflictError("Its words were erased with a conversation that it was written from.")
     proposal.status, proposal.reason, proposal.decided_by, proposal.decided_at = Status.PENDING, "", "", None
+    proposal.made = None
     proposal.save()
     return proposal
 

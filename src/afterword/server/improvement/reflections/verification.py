@@ -18,6 +18,7 @@ from afterword.core.errors import InputError
 from afterword.core.golden import Golden, Rules
 from afterword.core.golden.from_conversation import golden_of_failure
 from afterword.core.golden.result import Outcome
+from afterword.core.proposal import ProposedChange
 from afterword.core.rubric import Rubric
 from afterword.core.statistics.difference import PairedRates
 from afterword.core.statistics.difference_verdict import MeasuredDifference
@@ -58,7 +59,7 @@ def obstacle(agent: Agent) -> str:
     if not (target := targets.find_target(agent.id)):
         return "The agent has no test target yet"
     if (kind := targets.settings_of(target).kind) != "openai":
-        return f"The agent's test target speaks {targets.PROTOCOLS[kind]}, which takes no instructions"
+        return f"The agent's test target uses {targets.PROTOCOLS[kind]}, which takes no instructions"
     return ""
 
 
@@ -93,7 +94,7 @@ def start(proposal: Proposal, by: str) -> None:
         started_by=by,
         judge=catalogue.describe(rubric.model_name).name,
         rules=last_run.rules if last_run else {},
-        targets=_targets(agent, old, new, [golden for _, golden in failing]),
+        targets=_targets(agent, proposal.change, new, [golden for _, golden in failing]),
         left_out=len(cited) + suite.count() - len(cases),
     )
     for case in cases:
@@ -144,23 +145,32 @@ def _golden_of(row: StoredEvidence, pattern: Pattern, rubric: Rubric) -> Golden 
     return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": [TAG]})
 
 
-def _targets(agent: Agent, old: AgentVersion, new: AgentVersion, failing: list[Golden]) -> dict[str, str]:
-    """Return the target's settings for `before` and `after`, which differ only by the change."""
-    settings = targets.settings_for_run(agent)
+def _targets(
+    agent: Agent, change: ProposedChange, new: AgentVersion, failing: list[Golden]
+) -> dict[str, str]:
+    """Return the target's settings for `before`, which are a test run's, and for `after`, with the change."""
+    settings, old = targets.settings_for_run(agent), agent.version
     tools = list(settings.tools or [])
     if not old.tools:
         tools += [tool for tool in tools_named_in(failing) if tool.name not in {t.name for t in tools}]
     added: list[Any] = [
         t for t in new.tools[len(old.tools) :] if t["name"] not in {own.name for own in tools}
     ]
-    # If the agent has no instructions of its own, add the change to the target's.
-    given = "" if old.prompt else settings.instructions
-    sides = {"before": (old.prompt, tools), "after": (new.prompt, tools + added)}
+    if own := targets.own_instructions(agent.id):
+        # Runs send these in place of the agent's. If they lack the change's passage, it goes at their end.
+        given, at_the_end = (
+            AgentVersion(number=0, instructions=own),
+            change.model_copy(update={"beside": None}),
+        )
+        if not (changed := review.proposed(given, change) or review.proposed(given, at_the_end)):
+            raise InputError.at("", "The test target's own instructions are too long to add the change to")
+        new = changed
+    sides = {"before": (settings.instructions, tools), "after": (new.prompt, tools + added)}
     return {
         side: targets.Settings.model_validate(
-            dict(settings) | {"instructions": "\n\n".join(filter(None, [given, prompt])), "tools": offered}
+            dict(settings) | {"instructions": instructions, "tools": offered}
         ).public_json()
-        for side, (prompt, offered) in sides.items()
+        for side, (instructions, offered) in sides.items()
     }
 
 
@@ -250,13 +260,15 @@ class VerificationSummary:
     @property
     def sentence(self) -> str:
         effects, failing = self.effects, Counter(c.effect for c in self.cases if c.group != Group.SUITE)
-        parts = [f"{effects[Effect.FIXED]} fixed, {effects[Effect.BROKE]} broke, of {self.played} played."]
+        parts = [f"{effects[Effect.FIXED]} fixed, {effects[Effect.BROKE]} broke, of {self.played} replayed."]
         if number := effects[Effect.NO_VERDICT]:
-            parts.append(f"{number} had no verdict, and may have gone either way.")
+            parts.append(
+                f"{number} ended in an error or had nothing to check, so the effect on them is unknown."
+            )
         if number := failing[Effect.STILL_FAILS]:
-            parts.append(f"The fault is still there in {number}.")
+            parts.append(f"The problem is still there in {number}.")
         if number := failing[Effect.PASSES_BOTH] + failing[Effect.BROKE]:
             parts.append(
-                f"In {number} the old version did not repeat its fault, so there was nothing to fix."
+                f"In {number} the old version did not repeat the problem, so there was nothing to fix."
             )
         return " ".join(parts)

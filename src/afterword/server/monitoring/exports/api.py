@@ -13,7 +13,7 @@ from afterword.server.grading.evaluations.query.segment_filters import ANY_METAD
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.analytics.periods import Zone
-from afterword.server.monitoring.exports import tables
+from afterword.server.monitoring.exports import audit, tables
 from afterword.server.monitoring.exports.download import download
 from afterword.server.monitoring.exports.training.archive import archive
 from afterword.server.monitoring.exports.training.options import Options
@@ -64,6 +64,7 @@ def export_evaluations(
     """Streams a row for each conversation. It takes the filters and the `sort` in a list's address."""
     selection, order = _selection_and_order(request, agent_id, query)
     pieces = tables.export(selection, order, query.format, query.transcripts, timezone.get_current_timezone())
+    audit.note_table(request, selection, query.transcripts)
     return download(f"{agent_id}-evaluations", query.format, pieces, query.end_mark)
 
 
@@ -74,6 +75,7 @@ def export_training_data(
     """Streams a zip archive: examples to train and to test on, their labels, and what was left out."""
     selection, _ = _selection_and_order(request, agent_id, query)
     pieces = archive(selection, Options(**query.model_dump()))
+    audit.note_training_data(request, selection, query)
     return download(f"{agent_id}-{query.kind}", "zip", pieces, query.end_mark)
 
 

@@ -25,12 +25,10 @@ class EntryList(Schema):
 def list_audit_entries(request: HttpRequest, query: Query[ListQuery]) -> EntryList:
     """Lists entries, newest first. It needs an admin key for all agents."""
     entries, cursor = query.page(int(query.cursor) if query.cursor else None, query.page_size)
-    return EntryList(
-        entries=list(map(EntryOut.from_orm, entries)), next_cursor=str(cursor) if cursor else None
-    )
+    return EntryList(entries=EntryOut.of_all(entries), next_cursor=str(cursor) if cursor else None)
 
 
 @router.get("/audit-log/export")
 def export_audit_entries(request: HttpRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
     """Streams every entry that matches."""
-    return download(query, query.format)
+    return download(request, query, query.format)

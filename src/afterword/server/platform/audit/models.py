@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from afterword.server.platform.audit.wording import lines_of
+
 
 class EntryKind(models.TextChoices):
     LOGIN = "login", "Logins"
@@ -49,6 +51,7 @@ class Entry(models.Model):
 
     @property
     def lines(self) -> list[str]:
-        """The details as lines of text, for the Audit log page."""
-        facts = {name.replace("_", " ").capitalize(): value for name, value in self.details.items()}
-        return [*facts.pop("Changes", []), *(f"{name}: {value}" for name, value in facts.items())]
+        """The details as lines of text, for people to read."""
+        lines = lines_of(self.details)
+        is_undescribed = self.kind == EntryKind.EXPORTED and not self.details.keys() & {"file", "contents"}
+        return [*lines, "What it held was not recorded."] if is_undescribed else lines

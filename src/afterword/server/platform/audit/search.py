@@ -6,15 +6,17 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Schema
 from pydantic import AwareDatetime, Field
 
 from afterword.core.errors import InputError
 from afterword.formats.table.writer import csv_stream
 from afterword.formats.text import json_line
-from afterword.server.platform.audit.log import keyed_digest
+from afterword.server.platform.audit.log import keyed_digest, note
 from afterword.server.platform.audit.models import ActorKind, Entry, EntryKind
+from afterword.server.platform.audit.names import actors_called, agents_called, name_entries
+from afterword.server.platform.audit.wording import minute_in_utc
 from afterword.server.platform.web.attachments import dated_file
 
 BATCH = 1_000
@@ -24,10 +26,16 @@ Moment = Annotated[AwareDatetime, Field(ge="1970-01-01T00:00:00Z", le="9000-01-0
 
 
 class EntryOut(Schema):
-    id: int
+    """An entry. The fields up to `description` are for people, and the rest for programs."""
+
     at: datetime
-    kind: EntryKind
+    actor_name: str = Field(description="The person's present name, or else as `actor`.")
     action: str
+    agent_name: str
+    object: str = Field(description="`target` in words, without any name that may come from a conversation.")
+    description: str = Field(description="`details` in words, one fact a line.")
+    id: int
+    kind: EntryKind
     actor: str
     actor_kind: ActorKind
     actor_id: int | None
@@ -39,11 +47,26 @@ class EntryOut(Schema):
     end_user: str = Field(description="A keyed digest of the `user_id`.")
     conversation: str = Field(description="A keyed digest of the conversation's own id.")
 
+    @classmethod
+    def of_all(cls, entries: list[Entry]) -> list["EntryOut"]:
+        return [
+            cls(
+                **vars(named.entry),
+                actor_name=named.actor_name,
+                agent_name=named.agent_name,
+                object=", ".join(each.text for each in named.objects),
+                description="\n".join(named.entry.lines),
+            )
+            for named in name_entries(entries, for_export=True)
+        ]
+
 
 class EntryFilter(Schema):
     kind: EntryKind | None = None
     actor: str = Field(default="", description="A person's email, or a key's name.")
+    actor_name: str = Field(default="", description="A part of a person's name or email, or of a key's name.")
     agent: str = ""
+    agent_name: str = Field(default="", description="A part of an agent's name or id.")
     user_id: str = Field(default="", description="An end user's id, as conversations give it.")
     conversation_id: str = ""
     since: Moment | None = None
@@ -59,12 +82,25 @@ class EntryFilter(Schema):
         found = list(rows.order_by("-at", "-pk")[: size + 1])
         return found[:size], found[size - 1].pk if len(found) > size else None
 
-    def all(self) -> Iterator[Entry]:
+    def all(self) -> Iterator[EntryOut]:
         entries, cursor = self.page(None, BATCH)
-        yield from entries
+        yield from EntryOut.of_all(entries)
         while cursor:
             entries, cursor = self.page(cursor, BATCH)
-            yield from entries
+            yield from EntryOut.of_all(entries)
+
+    def in_words(self) -> str:
+        """Describe the filters for an export's own entry, leaving out what was typed into them."""
+        parts = {
+            f"kind {self.kind and self.kind.label}": self.kind,
+            "person or key": self.actor or self.actor_name,
+            "agent": self.agent or self.agent_name,
+            "end user": self.user_id,
+            "conversation": self.conversation_id,
+            f"from {self.since and minute_in_utc(self.since)}": self.since,
+            f"before {self.before and minute_in_utc(self.before)}": self.before,
+        }
+        return "; ".join(words for words, value in parts.items() if value)
 
     def _rows(self) -> QuerySet[Entry]:
         lookups = {
@@ -76,15 +112,20 @@ class EntryFilter(Schema):
             "at__gte": self.since,
             "at__lt": self.before,
         }
-        return Entry.objects.filter(**{lookup: value for lookup, value in lookups.items() if value})
+        rows = Entry.objects.filter(**{lookup: value for lookup, value in lookups.items() if value})
+        if self.actor_name:
+            rows = rows.filter(actor__in=actors_called(self.actor_name))
+        if self.agent_name:
+            rows = rows.filter(agent_id__in=agents_called(self.agent_name))
+        return rows
 
 
-def exported(entry: Entry) -> dict[str, Any]:
-    return EntryOut.from_orm(entry).model_dump(mode="json")
-
-
-def download(entry_filter: EntryFilter, format: Format) -> StreamingHttpResponse:
-    records = map(exported, entry_filter.all())
+def download(request: HttpRequest, entry_filter: EntryFilter, format: Format) -> StreamingHttpResponse:
+    if filters := entry_filter.in_words():
+        note(request, contents="The entries that match", filtered_by=filters)
+    else:
+        note(request, contents="The whole audit log")
+    records = (entry.model_dump(mode="json") for entry in entry_filter.all())
     if format == "jsonl":
         return dated_file("audit-log", format, map(json_line, records))
     rows = (

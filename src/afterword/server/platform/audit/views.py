@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET
 
 from afterword.core.errors import InputError
 from afterword.server.platform.audit.models import EntryKind
+from afterword.server.platform.audit.names import name_entries
 from afterword.server.platform.audit.search import EntryFilter, download
 from afterword.server.platform.web.forms import number
 
@@ -31,8 +32,8 @@ def _text(label: str, **attributes: Any) -> forms.CharField:
 
 class FilterForm(forms.Form):
     kind = forms.ChoiceField(label="What", choices=[("", "Everything"), *EntryKind.choices], required=False)
-    actor = _text("Who", placeholder="Email or key")
-    agent = _text("Agent's id")
+    actor = _text("Who", placeholder="Name, email or key")
+    agent = _text("Agent", placeholder="Name")
     user_id = _text("End user's id")
     conversation_id = _text("Conversation's id")
     first_day = _day("From")
@@ -44,7 +45,7 @@ class FilterForm(forms.Form):
             given["since"] = _start_of(first)
         if last := given.pop("last_day", None):
             given["before"] = _start_of(last + timedelta(days=1))
-        return EntryFilter(**given)
+        return EntryFilter(actor_name=given.pop("actor", ""), agent_name=given.pop("agent", ""), **given)
 
 
 def _start_of(day: date) -> datetime:
@@ -60,7 +61,7 @@ def audit(request: HttpRequest) -> HttpResponse:
             entries, cursor = form.entry_filter().page(number(request.GET, "cursor") or None, PAGE_SIZE)
         except InputError as problem:
             raise BadRequest(str(problem)) from None
-        context |= {"entries": entries, "next_cursor": cursor}
+        context |= {"entries": entries, "rows": name_entries(entries), "next_cursor": cursor}
     return render(request, "audit/audit.html", context)
 
 
@@ -69,4 +70,4 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
     form = FilterForm(request.GET)
     if not form.is_valid():
         raise BadRequest("A filter cannot be read.")
-    return download(form.entry_filter(), "jsonl" if request.GET.get("format") == "jsonl" else "csv")
+    return download(request, form.entry_filter(), "jsonl" if request.GET.get("format") == "jsonl" else "csv")

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from afterword.core.golden.events import to_text
 from afterword.server.improvement.goldens.forms import RULES
 from afterword.server.improvement.goldens.models import State
+from afterword.server.improvement.goldens.runs import RunSummary
 from afterword.server.platform.web.tags import icon
 
 register = template.Library()
@@ -22,6 +23,14 @@ def state_badge(value: str) -> SafeString:
     tone, symbol = _LOOKS.get(value, ("", "dash"))
     mark = SafeString('<span class="spinner"></span>') if value == State.PLAYING else icon(symbol)
     return format_html('<span class="badge {}">{}{}</span>', tone, mark, State(value).label)
+
+
+@register.simple_tag
+def run_badge(summary: RunSummary) -> SafeString:
+    """Show a run's outcome. Green is kept for a run of all the tests, since the others may be failing."""
+    if summary.state is State.PASS and summary.run.left_out:
+        return format_html('<span class="badge">{}Partial run</span>', icon("dash"))
+    return state_badge(summary.state)
 
 
 @register.filter

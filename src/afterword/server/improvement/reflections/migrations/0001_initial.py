@@ -227,7 +227,7 @@ class Migration(migrations.Migration):
                     "group",
                     models.CharField(
                         choices=[
-                            ("held_out", "Failing conversations that were kept out of the proposal's making"),
+                            ("held_out", "Failing conversations that were not used to write it"),
                             ("used", "Failing conversations that it was written from"),
                             ("suite", "The existing tests"),
                         ],

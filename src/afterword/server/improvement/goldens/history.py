@@ -1,0 +1,56 @@
+"""Compares a test's result with its earlier ones, to mark it as newly failing or fixed.
+
+Both marks say that the agent has changed. So only results of the same test, held to the same standard, count.
+"""
+
+import hashlib
+import json
+
+from django.db.models import Q
+
+from afterword.core.golden import Golden, Rules
+from afterword.server.improvement.goldens.models import GoldenRun, Result, State
+from afterword.server.improvement.goldens.targets import Settings
+from afterword.server.setup.rubrics.versions import current_version
+
+_VERDICTS = [State.PASS, State.FAIL]
+
+
+def standard_of(golden: Golden, run: GoldenRun) -> str:
+    """Return a digest of what the agent is asked, and of what it must do to pass.
+
+    The target's address, model, instructions and tools are left out: they are the agent that is being tested.
+    """
+    target, rubric = Settings.model_validate_json(run.target), current_version(run.agent_id).config
+    parts = [
+        [step.to_json() | {"expectation_note": ""} for step in golden.steps],
+        golden.scenario and golden.scenario.model_dump(),
+        golden.rules.over(Rules(**run.rules)).model_dump(exclude_none=True),
+        sorted(c.check.model_dump_json(exclude_defaults=True) for c in rubric.criteria if c.check),
+        [target.kind, target.shows],  # These decide which expectations can be checked at all.
+    ]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def mark(result: Result) -> None:
+    """Set the marks of a result that has its outcome and its standard, but is not saved yet."""
+    # Compare an error with the last outcome, so that an outage alerts once. Compare a pass or a failure with
+    # the last verdict, so that an outage in between hides no change.
+    states = [*_VERDICTS, State.ERROR, State.SKIPPED] if result.state == State.ERROR else _VERDICTS
+    earlier = Result.objects.filter(golden=result.golden_id, state__in=states).order_by("pk")
+    # Results from before standards were recorded have only their golden's revision.
+    alike = Q(standard=result.standard) | Q(standard="", revision=result.revision)
+    if not (last := earlier.filter(alike).select_related("run").defer("run__target").last()):
+        result.test_changed = earlier.exists()
+    elif last.state != result.state and _were_judged_alike(last, result):
+        result.newly_failing = last.state == State.PASS and result.state in (State.FAIL, State.ERROR)
+        result.fixed = last.state == State.FAIL and result.state == State.PASS
+
+
+def _were_judged_alike(one: Result, other: Result) -> bool:
+    """Return False if another judge, or another number of tries at a flaky test, may explain a difference."""
+    if one.played != other.played and (one.flaky or other.flaky):
+        return False
+    if one.run.judge == other.run.judge:
+        return True
+    return not all(any(replay.judge_usage.calls for replay in each.replays()) for each in (one, other))
