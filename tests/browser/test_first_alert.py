@@ -30,6 +30,8 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, template, open
         page = open_page(server)
         page.goto(server.login_link)
         assert_accessible(page)
+        follow(page, "Add your agent")
+        assert_accessible(page)
         page.get_by_label("Name", exact=True).fill("Shop")
         page.get_by_label("Owner's email").fill(OWNER)
         press(page, "Create the agent")
@@ -59,7 +61,7 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, template, open
         press(page, "Save")
         expect(page.get_by_text("Saved as version")).to_be_visible()
 
-        follow(page, "Add conversations")
+        follow(page, "Setup")
         long_talk = chat("late", "One moment.")
         long_talk["messages"] += chat()["messages"] * 20 + [{"role": "assistant", "content": PROMISE}]
         lines = "\n".join(map(json.dumps, [chat("fine"), long_talk])).encode()
@@ -73,6 +75,8 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, template, open
         expect(page.get_by_role("heading", name="Finished")).to_be_visible()
         assert_accessible(page)
 
+        follow(page, "Home")
+        expect(page.get_by_text("4 of 5 done")).to_be_visible()
         follow(page, "Set your email and password")
         page.get_by_label("Email").fill(OWNER)
         page.get_by_label("New password").fill(PASSWORD)
@@ -87,7 +91,7 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, template, open
         phone.get_by_label("Email").fill(OWNER)
         phone.get_by_label("Password").fill(PASSWORD)
         press(phone, "Log in")
-        expect(phone.get_by_text("A Critical criterion failed: No promised dates")).to_be_visible()
+        expect(phone.get_by_text("No promised dates was broken").first).to_be_visible()
         expect(phone.locator("mark")).not_to_be_in_viewport()
         follow(phone, PROMISE)
         expect(phone.locator("mark")).to_be_in_viewport()

@@ -63,7 +63,7 @@ def test_after_back_each_criterion_has_its_own_type_and_priority(server, page):
     page.goto("/agents/back/rubric")
     page.get_by_role("button", name="Remove this criterion").first.click()
     page.get_by_label("Priority").last.select_option("needs_attention")
-    page.get_by_role("link", name="Chats").click()
+    page.get_by_role("link", name="Home").click()
     page.go_back()
     for column in ("name", "prompt", "type", "priority"):
         assert values(page, f"criteria.{column}") == [criterion[column] for criterion in before]
@@ -142,7 +142,7 @@ def test_leaving_the_review_queue_with_an_unsent_note_asks_first(page):
     page.goto("/agents/shop/review")
     page.get_by_label("A note for the judge").press_sequentially("Not so")
     with page.expect_event("dialog") as asked:
-        page.get_by_role("link", name="Chats").click()
+        page.get_by_role("link", name="Home").click()
     assert asked.value.type == "beforeunload"
 
 
@@ -186,6 +186,7 @@ def test_a_note_outlasts_a_new_evaluation_and_a_lapsed_login(server, session, pa
     server.api.post("/agents/notes/conversations/offer/messages", json=more)
     page.goto("/chats?agent=notes")
     page.locator("tbody a.stretched").click()
+    page.get_by_role("link", name="Open", exact=True).click()
     note = page.locator("#state-note")
     note.press_sequentially("We called the")
     server.api.post("/agents/notes/evaluations/run", json={"session_ids": ["offer"]})

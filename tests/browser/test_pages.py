@@ -57,8 +57,9 @@ def test_every_page_is_accessible_and_shows_markup_as_text(
     )
     with_markup = ["/", "/evaluations", "/chats", "/conversations/1", "/conversations/3", "/agents", "/usage"]
     with_markup += [f"/agents/shop/{tab}" for tab in ("rubric", "history", "connect", "details", "privacy")]
-    with_markup += ["/compliance/critical"]
-    for path in [*with_markup, "/judges", "/alerts", "/people", "/keys", "/account", "/siem", "/audit"]:
+    with_markup += ["/agents/shop/health", "/agents/shop/sampling", "/issues", "/issues/1"]
+    others = ["/settings", "/topics", "/ask", "/judges", "/alerts", "/people", "/keys", "/account", "/siem"]
+    for path in [*with_markup, *others, "/audit", "/analytics/segments"]:
         page.goto(path)
         assert page.locator("#injected").count() == 0, path
         assert path not in with_markup or MARKUP in page.inner_text("main"), path
@@ -67,8 +68,10 @@ def test_every_page_is_accessible_and_shows_markup_as_text(
 
 def test_filters_live_in_the_url_and_new_results_appear_by_themselves(server, page):
     page.goto("/evaluations")
-    page.get_by_role("combobox", name="Grade").select_option(label="Warning")
-    expect(page).to_have_url(re.compile(r"/\?grade=needs_review$"))
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("button", name="Grade").click()
+    page.get_by_role("dialog").get_by_role("link", name="Warning").click()
+    expect(page).to_have_url(re.compile(r"/evaluations\?grade=needs_review$"))
     expect(page.locator("tbody tr")).to_have_count(1)
     server.send("shop", chat("rude again", WARNING), chat("fine again"))
     expect(page.locator("tbody tr")).to_have_count(2)
@@ -76,7 +79,8 @@ def test_filters_live_in_the_url_and_new_results_appear_by_themselves(server, pa
 
 def test_the_keyboard_steps_through_results_and_tags_can_be_edited(page):
     page.goto("/evaluations?grade=needs_attention")
-    page.locator("tbody a").first.press("Enter")
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("tool")
     page.wait_for_load_state()
     page.keyboard.press("j")

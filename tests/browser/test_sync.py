@@ -57,6 +57,7 @@ def test_a_webhook_gets_its_address_and_then_its_secret(server, open_page, asser
     server.add_agent("shop")
     page = open_page(server)
     page.goto(server.login_link)
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Sources").click()
     page.get_by_role("link", name="ElevenLabs").click()
     page.get_by_role("button", name="Get the webhook's address").click()

@@ -56,7 +56,7 @@ def _run(host: str, port: int, with_example: bool, with_history: bool = False) -
     if with_history:
         with console.err.status("Making up a month of history"):
             add_history()
-        console.err.print("Analytics shows a month of made-up history, and has a button to remove it.")
+        console.err.print("Home shows a month of made-up history, and has a button to remove it.")
 
     with working():
         console.err.print(f"Afterword is at {address}, with its data in {environment().home}", soft_wrap=True)

@@ -17,7 +17,7 @@ def upload(client, *lines):
 
 @pytest.mark.parametrize("starter", ["support", "hipaa"])
 def test_an_empty_installation_leads_to_an_agent_with_a_starter_rubric(admin, api, starter):
-    assert admin.get("/")["Location"] == "/agents/new"
+    assert 'href="/agents/new"' in admin.get("/").text
     assert admin.post("/agents/new", {"name": "Desk", "starter": starter})["Location"] == "/judges"
     assert len(api.get("/agents/desk/evaluation-config").json()["config"]["criteria"]) >= 3
 

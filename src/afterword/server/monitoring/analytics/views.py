@@ -128,6 +128,7 @@ def _neighbours(scope: Scope, is_compared: bool) -> tuple[date, date]:
 
 # The Overview page, which leads with what got worse.
 
+ALARMING = 0.05  # From this share of Critical grades on, the page's first line is red.
 WORSE_CHARTED = 3  # How many changes for the worse get a chart. The rest are only listed.
 
 _HEADLINE_ROLLUPS = (RollupKind.GRADE, RollupKind.SENTIMENT)
@@ -188,6 +189,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         can_compare=any(change.verdict is not ChangeVerdict.UNKNOWN for change in found),
         has_enough=any(change.has_enough for change in graded),
         too_few=[catalogue.agents[change.agent] for change in graded if not change.has_enough],
+        alarming=ALARMING,
         enough=changes.ENOUGH_TO_COMPARE,
         critical=next(change.now for change in overall if change.measure == CRITICAL),
         most_failed=max(failing, key=lambda change: change.now.rate.hits, default=None),
@@ -408,4 +410,4 @@ def remove_made_up(request: HttpRequest) -> HttpResponse:
             model.objects.filter(agent_id=agent.id).delete()
         delete_agent(agent)
     messages.success(request, "The made-up agents and their history are removed.")
-    return redirect("analytics")
+    return redirect("home")
