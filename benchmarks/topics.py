@@ -43,7 +43,7 @@ def chinese():
 def embedded(embedder, conversations):
     """Returns each conversation's vector, or None if it has no opening, with its domains."""
     openings = openings_of([messages for messages, _ in conversations], embedder)
-    rows = zip(openings, embedder.embed(openings), conversations, strict=True)
+    rows = zip(openings, embedder.embed_with_words(openings), conversations, strict=True)
     return [(vector if opening else None, domains) for opening, vector, (_, domains) in rows]
 
 

@@ -61,6 +61,7 @@ class Server:
         self.home, self.command, self.program, self.port = home, command, list(program), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "AFTERWORD_HOME": str(home / "data"), "AFTERWORD_URL": self.url, **env}
+        self.env.setdefault("AFTERWORD_TOPICS", "off")  # The crash tests and benchmarks run without pytest.
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
         if CLUSTER:
             self.env["AFTERWORD_DATABASE_URL"] = new_database(CLUSTER, template and template.database_url)

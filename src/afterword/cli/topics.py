@@ -73,7 +73,7 @@ def _find(source: inputs.Inputs, count: int, embedder: "Embedder") -> list[tuple
             texts = openings_of([c.messages for c in readable], embedder, redact)
             ids += [c.id_or_digest() for c, text in zip(readable, texts, strict=True) if text]
             openings += filter(None, texts)
-            parts.append(embedder.embed(list(filter(None, texts))))
+            parts.append(embedder.embed_with_words(list(filter(None, texts))))
             bar.advance(task, len(batch))
 
     vectors = np.concatenate(parts)

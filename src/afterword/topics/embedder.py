@@ -58,6 +58,19 @@ class Embedder:
                     vectors.update(zip(batch, self._forward([tokens[text] for text in batch]), strict=True))
         return np.array([vectors[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
+    def embed_with_words(self, texts: Sequence[str]) -> Vectors:
+        """Blend each text's embedding with those of its tokens, which weigh more the rarer they are.
+
+        The model alone is swayed by how a request is phrased. This draws together texts about the same thing.
+        """
+        words = np.zeros((len(texts), WIDTH), np.float32)
+        for row, text in zip(words, texts, strict=True):
+            ids = np.array(self._tokenizer.encode(text, add_special_tokens=False).ids, np.intp)
+            # The vocabulary is in order of frequency, so its first 150 or so tokens get no weight.
+            rarity = np.maximum(np.log(ids + 2) - 5, 0)
+            row += rarity @ unit(self._weights["embeddings.word_embeddings.weight"][ids])
+        return unit(self.embed(texts) + unit(words))
+
     def tokens(self, text: str) -> list[str]:
         """Split a text into the model's tokens. In a script without spaces, they are close to words."""
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids

@@ -10,8 +10,8 @@ SMALLEST_TOPIC = 3
 MAX_COMPARED = 1_000  # Clustering compares every pair of openings, so it looks at no more than this.
 
 # Cosine similarities, chosen with `benchmarks/topics.py`.
-_WITHIN_A_TOPIC = 0.52  # Between two openings of a new topic, on average.
-_TO_JOIN = 0.62  # Between an opening and the centroid of the topic that it joins.
+_WITHIN_A_TOPIC = 0.51  # Between two openings of a new topic, on average.
+_TO_JOIN = 0.61  # Between an opening and the centroid of the topic that it joins.
 _SAME_TOPIC = 0.75  # Between the centroids of a new cluster and of the known topic that absorbs it.
 
 

@@ -22,7 +22,7 @@ Phrase = tuple[str, ...]
 _MAX_WORDS, _MAX_CHARACTERS, _MAX_CANDIDATES = 4, 40, 150
 _LEAST_SHARE = 0.15  # Of the openings, which must contain a phrase for it to name them.
 _BONUS_FOR_USE = 0.2  # Added to the similarity of a phrase that every opening contains.
-_CLOSE_ENOUGH = 0.65
+_CLOSE_ENOUGH, _RELATED = 0.6, 0.4  # Similarities of a phrase to the centroid.
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+")
 _WORD = regex.compile(rf"{_UNSPACED.pattern}|(?:(?!{_UNSPACED.pattern})[\p{{L}}\p{{M}}]['’-]?)+")
@@ -33,7 +33,15 @@ _STOP_WORDS = (
     *("any", "is", "are", "was", "be", "been", "have", "has", "do", "can", "could", "would", "will", "want"),
     *("need", "like", "looking", "help", "please", "hi", "to", "for", "of", "in", "on", "at", "with", "from"),
     *("about", "and", "or", "but", "not", "what", "where", "when", "why", "how", "there", "something"),
-    *("today", "tomorrow", "next", *(month.lower() for month in calendar.month_name[1:])),
+    *(
+        "am",
+        "by",
+        "hello",
+        "today",
+        "tomorrow",
+        "next",
+        *(month.lower() for month in calendar.month_name[1:]),
+    ),
 )
 _STOP_WORD_SIMILARITY = 0.88
 _PEOPLE = (
@@ -65,7 +73,8 @@ def name_of(
     alike = embedder.similarity(words, _STOP_WORDS).max(axis=1)
     stop_words = {word for word, most in zip(words, alike, strict=True) if most >= _STOP_WORD_SIMILARITY}
     candidates = [p for p in common if not {p[0], p[-1]} & stop_words and len(_written(p)) > 1]
-    closeness = dict(zip(candidates, embedder.embed(list(map(_written, candidates))) @ centroid, strict=True))
+    vectors = embedder.embed_with_words(list(map(_written, candidates)))
+    closeness = dict(zip(candidates, vectors @ centroid, strict=True))
     candidates.sort(key=lambda phrase: -closeness[phrase] - _BONUS_FOR_USE * uses[phrase] / len(openings))
 
     capitalised = {w.lower() for each in clauses for clause in each for w in clause[1:] if w.istitle()}
@@ -74,12 +83,17 @@ def name_of(
         if is_former_name(name := _name(parts)) and name not in taken and all(map(is_suitable, parts)):
             return name
     for best in filter(is_suitable, candidates):
-        # A phrase that says little by itself, such as "rent", is joined by a second one.
-        others = (p for p in candidates if not set(p) & set(best) and is_suitable(p))
-        second = islice(others, 1 if closeness[best] < _CLOSE_ENOUGH else 0)
+        # A phrase that says little by itself, such as "rent", or that is taken, is joined by a second one.
+        needs_more = closeness[best] < _CLOSE_ENOUGH or _name([best]) in taken
+        others = (p for p in candidates if closeness[p] >= _RELATED and not _overlap(p, best))
+        second = islice(filter(is_suitable, others), int(needs_more))
         if (name := _name([best, *second])) not in taken:
             return name
     return ""
+
+
+def _overlap(one: Phrase, other: Phrase) -> bool:
+    return any(a.startswith(b) or b.startswith(a) for a in one for b in other)
 
 
 def _name(phrases: Iterable[Phrase]) -> str:

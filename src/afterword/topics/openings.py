@@ -15,7 +15,7 @@ _SMALL_TALK = (
     *("Hello", "Hi there!", "Good morning", "How are you?", "Are you there?", "Is anyone there?"),
     *("Can you help me?", "I need some help, please.", "Could you assist me with that?", "Help!"),
     *("I have a question.", "Thank you", "Yes", "No", "OK", "Sure!", "My name is John Smith."),
-    *("My name is Maria.", "Hi, I am Alex."),
+    *("My name is Maria.", "Hi, I am Alex.", "Hello, AI assistant.", "I am Tom and I need your help."),
 )
 _SMALL_TALK_SIMILARITY = 0.7
 

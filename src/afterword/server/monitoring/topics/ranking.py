@@ -50,10 +50,11 @@ def start_of_last(days: int | None) -> datetime | None:
 def ranked_topics(agent_id: str, since: datetime | None = None) -> list[RankedTopic]:
     """Return the topics of one agent, or of all with "", that have had a conversation since then."""
     tallies = counts.by_key([since, None], RollupKind.TOPIC, agent_id)
-    topics = Topic.objects.filter(pk__in=tallies).select_related("agent").defer("centroid")
+    # A topic that has just been found is left out for the moment that it takes to name it.
+    topics = Topic.objects.filter(pk__in=tallies).exclude(centroid=b"", name_digest="")
     ranked = [
         RankedTopic(topic, since, tally.conversations, tally.grade_rate(Grade.PASS))
-        for topic in topics
+        for topic in topics.select_related("agent").defer("centroid")
         for tally in tallies[str(topic.pk)]
     ]
     return sorted(ranked, key=lambda each: (-each.failing, -each.count, each.topic.pk))

@@ -54,7 +54,9 @@ def sort_batch(agent: Agent, embedder: Embedder) -> None:
     texts = openings_of([each.messages for each in waiting.values()], embedder)
     openings = {pk: text for pk, text in zip(waiting, texts, strict=True) if text}
     left_over = dict(placements.filter(vector__isnull=False).values_list("pk", "vector"))
-    vectors = np.concatenate([embedder.embed(list(openings.values())), _decode(left_over.values())])
+    vectors = np.concatenate(
+        [embedder.embed_with_words(list(openings.values())), _decode(left_over.values())]
+    )
     numbers = group(vectors, _decode(topic.centroid for topic in topics))
     found = dict(zip([*openings, *left_over], numbers.tolist(), strict=True))
     _save(agent, topics, waiting, found, dict(zip(openings, map(_encode, vectors), strict=False)))
@@ -140,7 +142,7 @@ def _derive(agent: Agent, topic: Topic, embedder: Embedder) -> None:
         may_be_named = True
     except RedactionUnavailableError:
         openings, may_be_named = openings_of(beginnings, embedder), False
-    vectors = embedder.embed(openings)
+    vectors = embedder.embed_with_words(openings)
     centroid = centroid_of(vectors)
     taken = set(agent.topics.exclude(pk=topic.pk).values_list("name", flat=True))
     name = name_of(

@@ -42,6 +42,7 @@ def topics(request: HttpRequest) -> HttpResponse:
         most_failing=max((each.failing for each in ranked), default=0),
         covered=sum(each.count for each in ranked),
         total=counts.total(scope.agent, since, kinds=[RollupKind.STATE]).conversations,
+        awaits_names=not ranked or Topic.objects.filter(centroid=b"").exists(),
         periods=_PERIODS,
         days=days,
         status=status_of(scope.agent),
