@@ -92,7 +92,7 @@ def test_buttons_over_a_list_take_a_search_that_was_typed_but_not_applied(server
 
     def retype():
         page.goto("/chats?search=kettle")
-        page.get_by_placeholder("Search transcripts").fill("toaster")
+        page.get_by_label("Search conversations").fill("toaster")
 
     retype()
     page.get_by_role("button", name="Export").click()

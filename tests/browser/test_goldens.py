@@ -135,6 +135,7 @@ def test_a_conversation_becomes_a_golden_that_is_corrected_and_run(server, page)
     server.send("desk", chat(question="When are you open?", answer="Never."))
     page.goto("/chats?agent=desk")
     page.locator("a.stretched").click()
+    page.get_by_role("link", name="Open", exact=True).click()
     press(page, "Make a test")
     page.get_by_role("group", name="The agent should say").get_by_label("Text").fill(
         "We are open from 9 to 6, Monday to Saturday."

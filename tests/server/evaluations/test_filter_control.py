@@ -148,7 +148,7 @@ def test_a_filtered_list_shows_no_other_totals_but_still_says_that_the_judge_fai
     shop.send(chat("unlucky"))
     work(waiting=10)
     text = admin.get("/evaluations?tag=refund").text
-    assert "1 failed</a>, whether or not they match" in text
+    assert "1 could not be graded</a>, whether or not they match" in text
     assert "1 skipped" not in text
 
 

@@ -46,7 +46,7 @@ class Period:
     @property
     def label(self) -> str:
         first, last = self.first_day, self.last_day
-        end = dateformat.format(last, "j M" if last.year == timezone.localdate().year else "j M Y")
+        end = f"{last.day} {last:%b}" + ("" if last.year == timezone.localdate().year else f" {last.year}")
         if first == last:
             return end
         return f"{first.day if first.month == last.month else dateformat.format(first, 'j M')}–{end}"

@@ -9,7 +9,7 @@ from django import template
 from django.template.context import RequestContext
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import dateformat, timezone
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -53,13 +53,15 @@ def tab(context: RequestContext, route: str, label: str, *args: str) -> SafeStri
 
 @register.simple_tag
 def when(moment: datetime) -> SafeString:
-    local, now = timezone.localtime(moment), timezone.localtime()
+    """Show a time in the viewer's zone. Lists call this for each row, and `dateformat` would be slow."""
+    local = timezone.localtime(moment)
+    now = datetime.now(local.tzinfo)
     if timedelta(0) <= now - local < timedelta(hours=1):
         minutes = (now - local) // timedelta(minutes=1)
         short = f"{minutes} min ago" if minutes else "just now"
     else:
-        short = dateformat.format(local, "j M, H:i" if local.year == now.year else "j M Y")
-    full = dateformat.format(local, "j F Y, H:i:s T")
+        short = f"{local.day} {local:%b, %H:%M}" if local.year == now.year else f"{local.day} {local:%b %Y}"
+    full = f"{local.day} {local:%B %Y, %H:%M:%S %Z}"
     return format_html('<time datetime="{}" title="{}">{}</time>', local.isoformat(), full, short)
 
 

@@ -14,6 +14,7 @@ from afterword.core.grade import Grade
 from afterword.server.grading.evaluations.models import ConversationSummary, State
 from afterword.server.grading.evaluations.query.data_points import shown
 from afterword.server.grading.evaluations.views.findings import headline
+from afterword.server.grading.evaluations.views.table import is_unsure
 from afterword.server.platform.web.tags import grade_badge
 
 register = template.Library()
@@ -42,7 +43,7 @@ def state_badge(summary: ConversationSummary) -> SafeString:
     """Show a conversation's grade, or why it has none. A Pass that cannot be relied on is not green."""
     if summary.grade == Grade.PASS and summary.is_outdated:
         return _badge("", "Outdated Pass")
-    if summary.grade == Grade.PASS and summary.result and summary.result.unsure():
+    if summary.grade == Grade.PASS and is_unsure(summary):
         return _badge("unsure", "Pass, unsure")
     if summary.grade:
         return _grade_badge(summary.grade)

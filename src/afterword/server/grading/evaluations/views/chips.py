@@ -14,7 +14,6 @@ from afterword.server.grading.evaluations.query.names import names_of
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.evaluations.segments.values import BANDS, COST, LATENCY, METADATA
 from afterword.server.grading.evaluations.views.filter_form import DATES, PERIODS, FilterForm, changed
-from afterword.server.setup.agents.models import Agent
 
 RANGES = {LATENCY: "Latency", COST: "Agent's cost"}
 
@@ -32,9 +31,8 @@ def limits_of(name: str) -> tuple[str, str]:
 
 def filter_context(form: FilterForm) -> dict[str, Any]:
     """Build the context for `filters.html`."""
-    names = dict(Agent.objects.values_list("id", "name"))
-    agents = [agent for agent in names if form.cleaned_data.get("agent", "") in ("", agent)]
-    found = list(_chips(form, names))
+    agents = [agent for agent in form.agents if form.cleaned_data.get("agent", "") in ("", agent)]
+    found = list(_chips(form))
     return {
         "form": form,
         "chips": found,
@@ -44,7 +42,7 @@ def filter_context(form: FilterForm) -> dict[str, Any]:
     }
 
 
-def _chips(form: FilterForm, agents: dict[str, str]) -> Iterator[Chip]:
+def _chips(form: FilterForm) -> Iterator[Chip]:
     query, values = form.query, form.cleaned_data
 
     def chip(label: str, *names: str) -> Chip:
@@ -57,9 +55,7 @@ def _chips(form: FilterForm, agents: dict[str, str]) -> Iterator[Chip]:
         if name in grouped or not query.get(name) or values.get(name) is False:
             continue
         value = values.get(name, query[name])
-        yield chip(
-            str(field.label) + ("" if value is True else f": {_name(form, name, value, agents)}"), name
-        )
+        yield chip(str(field.label) + ("" if value is True else f": {_name(form, name, value)}"), name)
     for name, label in RANGES.items():
         if any(query.get(limit) for limit in limits_of(name)):
             low, high = map(values.get, limits_of(name))
@@ -74,7 +70,7 @@ def _chips(form: FilterForm, agents: dict[str, str]) -> Iterator[Chip]:
         yield chip("Sorted by a data point that is not in the rubric", "sort")
 
 
-def _name(form: FilterForm, name: str, value: str, agents: dict[str, str]) -> str:
+def _name(form: FilterForm, name: str, value: str) -> str:
     """Return what people call the value of a filter, which is often an id."""
     if isinstance(field := form.fields[name], forms.ChoiceField):
         return str(dict(field.choices).get(value, value))  # type: ignore[arg-type]
@@ -83,7 +79,7 @@ def _name(form: FilterForm, name: str, value: str, agents: dict[str, str]) -> st
     if name in ("criterion", "unsure_of", "misquoted"):
         current = (c.name for rubric in form.rubrics for c in rubric.config.criteria if c.id == value)
         return next(current, "") or form.former_name("criteria", value) or value
-    return agents.get(value, value) if name == "agent" else value
+    return form.agents.get(value, value) if name == "agent" else value
 
 
 def _condition(form: FilterForm, written: str) -> str:

@@ -46,6 +46,7 @@ def detail(request: HttpRequest, conversation_id: int) -> HttpResponse:
     context = _about(summary) | {
         "settled": summary.state != State.WAITING,
         "steps": STEPS,
+        "evidence": evidence_of(result),
         "findings": result and findings_of(result, (label.criterion_id for label, _ in lapsed)),
         "bubbles": bubbles(transcript, result),
         "can_label": person(request).can_edit
@@ -147,7 +148,6 @@ def _about(summary: ConversationSummary) -> dict[str, Any]:
         "conversation": summary.conversation,
         "run": run,
         "result": result,
-        "evidence": evidence_of(result),
         "sources": {c.id: c.source for c in run.rubric.config.criteria} if run and run.rubric else {},
     }
 

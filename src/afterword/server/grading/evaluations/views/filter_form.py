@@ -22,6 +22,7 @@ from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.ordering import Order
 from afterword.server.grading.evaluations.query.segment_filters import read_metadata, unknown_parameters
 from afterword.server.ingest.conversations.search import MAX_QUERY
+from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.rubrics.models import RubricVersion
 from afterword.server.setup.rubrics.versions import current_versions
 
@@ -29,7 +30,7 @@ PERIODS = {"1": "Today", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 9
 STATES = {
     State.GRADED: "Graded",
     State.WAITING: "Waiting",
-    State.FAILED: "Failed",
+    State.FAILED: "Judge error",
     State.SKIPPED: "Skipped",
     State.ACTIVE: "Still going on",
 }
@@ -121,6 +122,11 @@ class FilterForm(forms.Form):
         except InputError as error:
             self.metadata = {}
             self.add_error(None, f"The filter “{error.problems[0].place}”: {error.problems[0].message}")
+
+    @cached_property
+    def agents(self) -> dict[str, str]:
+        """Every agent's name, by id."""
+        return dict(Agent.objects.order_by("name").values_list("id", "name"))
 
     @cached_property
     def rubrics(self) -> list[RubricVersion]:

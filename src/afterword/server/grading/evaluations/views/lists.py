@@ -26,7 +26,7 @@ from afterword.server.grading.evaluations.rollups.counts import RollupKind, Tall
 from afterword.server.grading.evaluations.views.chips import filter_context
 from afterword.server.grading.evaluations.views.filter_form import FilterForm, changed, midnight
 from afterword.server.grading.evaluations.views.list_count import ListCount, count
-from afterword.server.grading.evaluations.views.table import chosen_columns, columns_of, row_of
+from afterword.server.grading.evaluations.views.table import LOADED, chosen_columns, columns_of, row_of
 from afterword.server.ingest.conversations import search
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
@@ -89,7 +89,7 @@ def _list_context(request: HttpRequest, has_run: bool) -> dict[str, Any]:
     form = FilterForm(request.GET)
     selection = form.selection(has_run)
     try:
-        page = page_of(selection, PAGE_SIZE, request.GET.get("cursor"), form.sorting)
+        page = page_of(selection, PAGE_SIZE, request.GET.get("cursor"), form.sorting, LOADED)
     except InputError as error:
         raise BadRequest(str(error)) from None
     context = filter_context(form)
@@ -158,12 +158,9 @@ def _last_error(selection: Filter, state: str, code: str) -> str:
     if code and not _is_trouble(code):
         return ""
     alike = Filter(agent=selection.agent, reason=code) if code else Filter(agent=selection.agent, state=state)
-    newest = (
-        ConversationSummary.objects.filter(pk__in=first_ids(alike, 1, Order()))
-        .select_related("latest")
-        .first()
-    )
-    return (newest and newest.latest and newest.latest.result.error_message) or ""
+    newest = ConversationSummary.objects.filter(pk__in=first_ids(alike, 1, Order()))
+    details = newest.values_list("latest__details", flat=True).first() or {}
+    return str(details.get("error_message", ""))
 
 
 @dataclass(frozen=True)

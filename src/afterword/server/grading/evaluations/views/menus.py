@@ -20,7 +20,6 @@ from afterword.server.grading.evaluations.views.filter_form import DATES, PERIOD
 from afterword.server.grading.evaluations.views.table import BUILT_IN, chosen_columns
 from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
-from afterword.server.setup.agents.models import Agent
 
 MOST_CHOICES = 100
 _POINT = "point."  # It stands before a data point's id, in the name of its menu.
@@ -140,7 +139,7 @@ def _values(form: FilterForm, name: str) -> Iterable[tuple[str, str]]:
     agent = form.cleaned_data.get("agent", "")
     match name:
         case "agent":
-            return Agent.objects.order_by("name").values_list("id", "name")
+            return form.agents.items()
         case "tag":
             return {tag.name: tag.name for rubric in form.rubrics for tag in rubric.config.tags}.items()
         case "criterion":

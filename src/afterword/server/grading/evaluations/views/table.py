@@ -31,10 +31,17 @@ BUILT_IN = {
 }
 MAX_COLUMNS = 40
 MAX_CELL = 200
+# Only what a row shows. Building model instances is much of a list's cost.
+LOADED = ConversationSummary.objects.select_related("conversation", "current").only(
+    *("agent", "latest", "at", "state", "reason", "grade", "sentiment", "version"),
+    *("corrected", "added_tags", "removed_tags", "counted"),
+    *(f"current__{name}" for name in ("status", "error_code", "revision", "details")),
+    *(f"conversation__{name}" for name in ("external_id", "revision", "preview", "message_count")),
+    *(f"conversation__{name}" for name in ("user_id", "metadata", LATENCY, COST)),
+)
 
 _Reader = Callable[[ConversationSummary], str]
 _READERS: dict[str, _Reader] = {
-    "agent": lambda row: row.agent.name,
     "tags": lambda row: ", ".join(row.tags),
     "sentiment": lambda row: row.sentiment.capitalize(),
     "version": lambda row: row.version,
@@ -79,26 +86,39 @@ def columns_of(form: FilterForm, names: list[str], rows: Sequence[ConversationSu
             yield _data_column(form, points[name])
         elif name in _READERS:
             yield Column(BUILT_IN[name], _READERS[name], is_numeric=name in ("messages", *RANGES))
+        elif name == "agent":
+            yield Column(BUILT_IN[name], lambda row: form.agents.get(row.agent_id, ""))
         elif name in BUILT_IN:
             yield Column(BUILT_IN[name], _names_reader(RollupKind(name), rows))
         elif name.startswith(METADATA):
             yield _metadata_column(name.removeprefix(METADATA))
 
 
+def is_unsure(summary: ConversationSummary) -> bool:
+    """Tell whether any criterion is undecided. `counted` is quicker, but empty just after an upgrade."""
+    return bool(
+        summary.counted.get(RollupKind.UNSURE)
+        if summary.counted
+        else summary.result and summary.result.unsure()
+    )
+
+
 def row_of(summary: ConversationSummary, columns: list[Column], by_summary: bool) -> Row:
-    conversation, result = summary.conversation, summary.result
-    title = (by_summary and result and result.summary) or conversation.preview or conversation.external_id
+    conversation, run = summary.conversation, summary.current
+    summarised = run.details.get("summary") if by_summary and run else ""
+    title = summarised or conversation.preview or conversation.external_id
     cells = [(column, shorten(column.read(summary), MAX_CELL) or "–") for column in columns]
     return Row(summary, str(summary.pk), title, list(_notes(summary)), cells)
 
 
 def _notes(summary: ConversationSummary) -> Iterator[str]:
     """Yield what went wrong, and anything that makes the grade less than final."""
-    if result := summary.result:
-        if summary.is_corrected:
-            yield "Corrected by a person"
-        if summary.is_outdated:
-            yield "Outdated"
+    if summary.is_corrected:
+        yield "Corrected by a person"
+    if summary.is_outdated:
+        yield "Outdated"
+    # Most rows are a plain Pass, whose result need not be parsed.
+    if (summary.grade != Grade.PASS or is_unsure(summary)) and (result := summary.result):
         if result.grade and result.grade is not Grade.PASS:
             yield format_html(
                 '<span class="cause {}">{}</span>', result.grade.label.lower(), headline(result)
@@ -135,7 +155,5 @@ def _metadata_column(key: str) -> Column:
 
 def _names_reader(kind: RollupKind, rows: Sequence[ConversationSummary]) -> _Reader:
     """Look up the issues or the topics of a whole page at once."""
-    counted = ConversationSummary.objects.filter(pk__in=[row.pk for row in rows]).values_list("pk", "counted")
-    ids = {pk: keys.get(kind, []) for pk, keys in counted}
-    names = names_of(kind, {id for own in ids.values() for id in own})
-    return lambda row: ", ".join(names[id] for id in ids.get(row.pk, []) if id in names)
+    names = names_of(kind, {id for row in rows for id in row.counted.get(kind, [])})
+    return lambda row: ", ".join(names[id] for id in row.counted.get(kind, []) if id in names)

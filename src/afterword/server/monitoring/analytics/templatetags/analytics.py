@@ -72,7 +72,8 @@ def grade_bars(edges: list[datetime], periods: list[Tally], selection: Filter) -
             "since": max(since, selection.since or since),
             "until": min(until, selection.until or until),
         }
-        url = selection.model_copy(update={"grade": grade, **within}).url()
+        has_block = tally.grades[grade] > 0
+        url = selection.model_copy(update={"grade": grade, **within}).url() if has_block else ""
         return Reading(Period(since, until), tally.grade_rate(grade), url)
 
     bars = list(zip(edges, edges[1:], periods, strict=False))

@@ -28,15 +28,19 @@ export function highlight(target) {
   target.classList.add("found");
 }
 
-// Scroll the pane to an element. Where the pane does not scroll, as on a phone, scroll the page.
+// Return the pane around an element if it scrolls by itself. On a phone it does not.
+export function scrollingPane(element) {
+  const pane = element.closest(".pane");
+  return pane && getComputedStyle(pane).overflowY !== "visible" ? pane : null;
+}
+
+// Bring an element into view, by scrolling its pane, and the page only if that is not enough.
 export function scrollTo(target) {
-  const pane = target.closest(".pane");
-  const inPane = pane && getComputedStyle(pane).overflowY !== "visible";
-  const top = inPane ? Math.max(pane.getBoundingClientRect().top, 0) : 0;
-  const bottom = inPane ? Math.min(pane.getBoundingClientRect().bottom, innerHeight) : innerHeight;
-  const at = target.getBoundingClientRect().top;
-  if (at < top + 40 || at > bottom - 60) {
-    (inPane ? pane : window).scrollBy({ top: at - top - (bottom - top) / 3, behavior: "instant" });
+  for (const scroller of [scrollingPane(target), window].filter(Boolean)) {
+    const box = scroller.getBoundingClientRect?.() ?? { top: 0, bottom: innerHeight };
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+    const at = target.getBoundingClientRect().top;
+    if (at < top + 40 || at > bottom - 60) scroller.scrollBy({ top: at - top - Math.max(bottom - top, 200) / 3, behavior: "instant" });
   }
 }
 
@@ -53,11 +57,7 @@ document.addEventListener("htmx:afterSwap", () => {
   const { first, next, top } = held;
   held = null;
   const reading = next || find(`message-${first}`);
-  if (next) {
-    const pane = next.closest(".pane");
-    const scroller = pane && getComputedStyle(pane).overflowY !== "visible" ? pane : window;
-    scroller.scrollBy({ top: next.getBoundingClientRect().top - top, behavior: "instant" });
-  }
+  if (next) (scrollingPane(next) ?? window).scrollBy({ top: next.getBoundingClientRect().top - top, behavior: "instant" });
   reading?.setAttribute("tabindex", "-1");
   reading?.focus({ preventScroll: true });
 });

@@ -70,20 +70,27 @@ on("click", ".conversations .stretched", (link, event) => {
   const opensPage = event.ctrlKey || event.metaKey || event.shiftKey || !hasRoom.matches || idOf(link) === wantedId();
   if (opensPage) return;
   event.preventDefault();
+  clicked = link;
   go(idOf(link));
 });
+// The preview moves the rows, so the second half of a double click may land anywhere. It opens the first's row.
+let clicked;
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && clicked) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    location.assign(clicked.href);
+  }
+  clicked = null;
+}, true);
 on("click", "[data-close-preview]", close);
-on("click", "#preview a.quote", async (link, event) => {
+// Links to quotes and claims must not take the preview out of the address.
+on("click", "#preview a[href^='#']", async (link, event) => {
   event.preventDefault();
   const target = await reveal(link.hash.slice(1));
   if (!target) return;
   highlight(target);
   scrollTo(target);
-});
-// A claim's sign links to its place too, and must not take the preview out of the address.
-on("click", "#preview a.claim-sign", async (link, event) => {
-  event.preventDefault();
-  scrollTo(await reveal(link.hash.slice(1)));
 });
 
 document.addEventListener("keydown", (event) => {

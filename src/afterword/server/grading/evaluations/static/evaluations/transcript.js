@@ -1,8 +1,8 @@
 // The conversation page opens at its evidence, follows links to messages, and keeps its place when it is updated.
-import { highlight, message, reveal, scrollTo } from "./messages.js";
+import { highlight, message, reveal, scrollingPane, scrollTo } from "./messages.js";
 
 const pane = () => document.getElementById("pane");
-const isBeside = () => getComputedStyle(pane()).overflowY !== "visible";
+const isBeside = () => Boolean(scrollingPane(pane()));
 
 async function follow(hash) {
   const target = await reveal(hash.slice(1));
