@@ -58,6 +58,8 @@ def test_different_errors_are_different_issues():
         "User not found",
         "Card declined",
         "Timed out",
+        "Forbidden",
+        "Field type extra_forbidden",
         "余额不足",
         "库存不足",
         "Error",

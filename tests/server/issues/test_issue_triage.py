@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.utils import timezone
 
+from afterword.server.governance.retention import user_data
 from afterword.server.improvement.reflections.models import Reflection
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.issues.models import Issue, IssueEvent
@@ -177,6 +178,7 @@ def test_erasure_takes_the_comments_that_name_or_quote_a_conversation(issues, ad
     kept = ["See c-10, tomorrow.", "It is rude."]
     for comment in [*kept, "See c-1.", "Ask tom", link, "He said “my daughter has the measles”"]:
         issues.change(note=comment)
+    assert b"Ask tom" in b"".join(user_data.export("shop", "tom"))
     erase(issues, "c-1")
     assert (
         list(IssueEvent.objects.exclude(comment="").order_by("pk").values_list("comment", flat=True)) == kept

@@ -52,7 +52,7 @@ _COMMON_ERRORS = {
     ),
     FailureKind.RATE_LIMIT: (r"rate.?limit|too many requests|throttl|限流|过于频繁", "429"),
     FailureKind.ACCESS: (
-        r"unauthori[sz]ed|forbidden\b|(?:permission|access)(?: is)? denied|authentication (?:failed|required)"
+        r"unauthori[sz]ed|\bforbidden\b|(?:permission|access)(?: is)? denied|authentication (?:failed|required)"
         r"|invalid (?:api key|credentials)|未授权|无权限|没有权限|权限不足",
         "401|403",
     ),
@@ -105,9 +105,9 @@ def _of_tool(found: ToolFailure) -> Failure:
 
 
 def _common_error(error: str, message: str) -> FailureKind | None:
-    said, status = message.casefold().replace("_", " ") if " " not in message else message.casefold(), ""
-    if stated := _STATUS.search(error):
-        status = stated[1]
+    # Read a bare code such as "permission_denied" as words.
+    said = message.casefold() if " " in message else message.casefold().replace("_", " ")
+    status = stated[1] if (stated := _STATUS.search(error)) else ""
     by_words = (kind for kind, (words, _) in _COMMON_ERRORS.items() if re.search(words, said))
     by_status = (
         kind for kind, (_, codes) in _COMMON_ERRORS.items() if status and re.fullmatch(codes, status)

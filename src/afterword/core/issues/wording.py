@@ -39,7 +39,7 @@ _COMMON_WORDS = """
     about after again also an and any are as at be because been before being but by can cannot could did
     do does for found from had has have he her his if in into is it its no not of on or please she should so
     than that the their them then there they this to try was were when which while who will with would you
-    your agent assistant customer error exception failed failure said says told
+    your agent assistant customer error errors exception failed failure fix said says told
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
 

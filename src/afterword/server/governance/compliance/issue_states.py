@@ -131,7 +131,7 @@ def _state_of(cause: str, causes: states.Causes, history: Sequence[TriageEvent])
 
 
 def _note(event: IssueEvent) -> str:
-    return truncate(f"With issue {event.issue_id}. {event.comment}".strip(), MAX_NOTE)
+    return truncate(f"As part of issue {event.issue_id}. {event.comment}".strip(), MAX_NOTE)
 
 
 def erase_copied_notes(event: IssueEvent) -> None:

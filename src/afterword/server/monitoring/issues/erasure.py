@@ -32,22 +32,28 @@ def erase_removed_content(removed: RemovedContent) -> None:
 
 
 def erase_comments(agent: Agent, conversations: list[Conversation]) -> None:
-    """Erase the comments that name or link to one of the conversations, name its user, or quote the user."""
-    if not (events := list(IssueEvent.objects.filter(issue__agent=agent).exclude(comment=""))):
-        return
+    for event in comments_about(agent.id, conversations):
+        before_comment_erasure(event)
+        IssueEvent.objects.filter(pk=event.pk).update(comment="", is_erased=True)
+
+
+def comments_about(agent_id: str, conversations: list[Conversation]) -> list[IssueEvent]:
+    """Return the comments that name or link to one of the conversations, name its user, or quote the user."""
+    if not (events := list(IssueEvent.objects.filter(issue__agent=agent_id).exclude(comment=""))):
+        return []
     ids = {id for row in conversations for id in (row.external_id, row.user_id) if len(id) >= MIN_ID}
     links = (rf"/conversations/{row.pk}" for row in conversations)
     names = (rf"(?<![\w-]){re.escape(id)}" for id in ids)
     named = re.compile(rf"(?:{'|'.join([*links, *names])})(?![\w-])", re.ASCII)
-    quoted = {piece for event in events for piece in _pieces(event.comment)}
-    said = (
-        m.content for messages in messages_of(conversations).values() for m in messages if m.role == "user"
-    )
-    quoted = {piece for text in said for piece in quoted.intersection(_pieces(text))}
-    for event in events:
-        if named.search(event.comment) or not quoted.isdisjoint(_pieces(event.comment)):
-            before_comment_erasure(event)
-            IssueEvent.objects.filter(pk=event.pk).update(comment="", is_erased=True)
+    written = {piece for event in events for piece in _pieces(event.comment)}
+    quoted = {
+        piece
+        for messages in messages_of(conversations).values()
+        for message in messages
+        if message.role == "user"
+        for piece in written.intersection(_pieces(message.content))
+    }
+    return [e for e in events if named.search(e.comment) or not quoted.isdisjoint(_pieces(e.comment))]
 
 
 def _pieces(text: str) -> Iterator[bytes]:
