@@ -15,7 +15,7 @@ from afterword.server.grading.evaluations.views import list_count, lists
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.setup.usage import credits
 from tests.support.judge import http_error
-from tests.support.samples import CRITICAL, WARNING, chat
+from tests.support.samples import CRITICAL, RUBRIC, WARNING, chat
 
 
 def timed(id, text, latency_ms, cost_usd, **more):
@@ -150,6 +150,22 @@ def test_a_filtered_list_shows_no_other_totals_but_still_says_that_the_judge_fai
     text = admin.get("/evaluations?tag=refund").text
     assert "1 could not be graded</a>, whether or not they match" in text
     assert "1 skipped" not in text
+
+
+def test_conversations_outside_the_sample_are_accounted_for_and_shares_are_weighted(admin, shop, work):
+    words = {"name": "No slang", "type": "prohibited_words", "priority": "warning", "words": ["yo"]}
+    sampling = {"rate": 0.25, "always": [{"metadata": {"plan": "gold"}}]}
+    shop.configure(criteria=[*RUBRIC["criteria"], words], sampling=sampling)
+    gold = [chat(f"gold-{n}", metadata={"plan": "gold"}) for n in range(4)]
+    shop.send(*gold, *(chat(f"free-{n}", "Yo there") for n in range(24)))
+    work()
+    skipped = ConversationSummary.objects.filter(reason="not_sampled")
+    page, judged = admin.get("/evaluations"), 24 - len(skipped)
+    assert page.text.count(">Not sampled<") == len(skipped) > 0
+    assert f"{len(skipped)} skipped" in page.text
+    for path in ("/evaluations", "/evaluations?search=order"):
+        assert admin.get(path).context["shares"][0].percent == lists.percent(4 / (4 + 4 * judged))
+    assert "<strong>No slang</strong>" in admin.get(f"/conversations/{skipped[0].pk}").text
 
 
 def test_a_word_list_hit_is_not_called_a_failed_tool(admin, shop, work):

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, NonNegativeInt
 
 from afterword.core.errors import InputError, parse
+from afterword.core.evaluation import Result
 from afterword.server.grading.evaluations import summaries
 from afterword.server.grading.evaluations.corrections import wordings_of
 from afterword.server.grading.evaluations.estimate import estimate
@@ -42,7 +43,7 @@ def detail(request: HttpRequest, conversation_id: int) -> HttpResponse:
     # Count a poll as a view only if it brings the first result to someone who is waiting for it.
     if "HX-Request" not in request.headers or request.headers.get("X-Awaits-Result") == "true":
         _count_view(request, summary)
-    transcript, lapsed, result = conversation.messages(), _lapsed_labels(summary), summary.result
+    transcript, lapsed, result = conversation.messages(), _lapsed_labels(summary), _checked(summary)
     context = _about(summary) | {
         "settled": summary.state != State.WAITING,
         "steps": STEPS,
@@ -71,7 +72,7 @@ def preview(request: HttpRequest, conversation_id: int) -> HttpResponse:
     """Render the panel beside a list: the grade, what went wrong, and the messages around it."""
     summary = _find(conversation_id)
     _count_view(request, summary)
-    result = summary.result
+    result = _checked(summary)
     context = _about(summary) | {
         "findings": result and findings_of(result),
         "bubbles": bubbles(summary.conversation.messages(), result, limit=PREVIEW_MESSAGES),
@@ -90,7 +91,7 @@ class GapQuery(BaseModel):
 def more_messages(request: HttpRequest, conversation_id: int) -> HttpResponse:
     """Render messages that a transcript left out, to take the place of their gap."""
     summary = _find(conversation_id)
-    conversation, result = summary.conversation, summary.result
+    conversation, result = summary.conversation, _checked(summary)
     if "replaced" in request.GET:
         return render(request, "evaluations/replaced.html", {"replaced": conversation.replaced_messages()})
     try:
@@ -150,6 +151,11 @@ def _about(summary: ConversationSummary) -> dict[str, Any]:
         "result": result,
         "sources": {c.id: c.source for c in run.rubric.config.criteria} if run and run.rubric else {},
     }
+
+
+def _checked(summary: ConversationSummary) -> Result | None:
+    """Return the evaluation or, of a conversation that has none, whatever code found without a judge."""
+    return summary.result or (summary.latest.result if summary.latest else None)
 
 
 def _count_view(request: HttpRequest, summary: ConversationSummary) -> None:

@@ -96,11 +96,9 @@ def columns_of(form: FilterForm, names: list[str], rows: Sequence[ConversationSu
 
 def is_unsure(summary: ConversationSummary) -> bool:
     """Tell whether any criterion is undecided. `counted` is quicker, but empty just after an upgrade."""
-    return bool(
-        summary.counted.get(RollupKind.UNSURE)
-        if summary.counted
-        else summary.result and summary.result.unsure()
-    )
+    if summary.counted:
+        return RollupKind.UNSURE in summary.counted
+    return bool(summary.result and summary.result.unsure())
 
 
 def row_of(summary: ConversationSummary, columns: list[Column], by_summary: bool) -> Row:

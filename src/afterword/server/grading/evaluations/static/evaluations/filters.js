@@ -16,6 +16,13 @@ const controls = (menu) =>
 
 on("htmx:afterSwap", ".menu-panel", (menu) => controls(menu)[0]?.focus());
 
+// The second half of a double click would land on a choice of the menu that the first half opened.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest(".options")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
+
 on("input", "[data-narrow]", (box) => {
   const menu = box.closest(".menu-panel");
   for (const option of menu.querySelectorAll(".options > :is(a, button)")) {
