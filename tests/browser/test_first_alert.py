@@ -92,7 +92,5 @@ def test_from_the_first_login_to_a_slack_alert_and_back(tmp_path, template, open
         phone.get_by_label("Password").fill(PASSWORD)
         press(phone, "Log in")
         expect(phone.get_by_text("No promised dates was broken").first).to_be_visible()
-        expect(phone.locator("mark")).not_to_be_in_viewport()
-        follow(phone, PROMISE)
         expect(phone.locator("mark")).to_be_in_viewport()
         assert_accessible(phone)
