@@ -78,7 +78,7 @@ def test_from_the_template_to_a_result_and_its_alert(server, page, slack, assert
     press(page, "Import")
 
     with BikeShop() as bikes:
-        follow(page, "Set its target")
+        follow(page, "Enter its address under Target")
         page.get_by_label("Protocol").select_option("agui")
         page.get_by_label("Address").fill(bikes.url)
         press(page, "Save the target")

@@ -24,10 +24,10 @@ ADDRESS = "http://127.0.0.1:9"  # Only saved: no test runs against it.
             "PATCH",
             "redaction",
             {"cards": "storage"},
-            "Redaction: card numbers on the way out → before storage",
+            "Redaction: card numbers “on the way out” → “before storage”",
         ),
         ("PUT", "reflection-schedule", {"every": "week"}, "Reflections: schedule Daily → Weekly"),
-        ("PUT", "retention", {"days": 30}, "Retention: days to keep conversations forever → 30"),
+        ("PUT", "retention", {"days": 30}, "Retention: days to keep conversations unlimited → 30"),
         (
             "PATCH",
             "evaluation-config",
@@ -127,8 +127,8 @@ def test_entries_of_the_first_release_read_well(admin):
     changes = ["Redaction: cards none → storage; names none → off; emails outbound → judge"]
     record(EntryKind.CHANGED, "Changed what is redacted", changes=changes, all_agents=False, status=500)
     assert last().lines == [
-        "Redaction: card numbers (default) → before storage; people's names (default) → never; "
-        "email addresses on the way out → before the judge",
+        "Redaction: card numbers (default) → “before storage”; people's names (default) → never; "
+        "email addresses “on the way out” → “before the judge”",
         "All agents: no",
         "The server failed (error 500), so the change may not have been saved.",
     ]

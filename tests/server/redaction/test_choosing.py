@@ -13,7 +13,7 @@ def test_a_change_keeps_the_other_choices_and_other_agents(api, choose, other_sh
     choose(cards="storage")
     assert choose(phone_region="de") == DEFAULTS | {"cards": "storage", "phone_region": "DE"}
     assert api.get("/agents/other/redaction").json() == {"redaction": DEFAULTS}
-    assert "cards storage" in str(list(Entry.objects.values())).replace("none → ", "")
+    assert "card numbers “on the way out” → “before storage”" in str(list(Entry.objects.values()))
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,8 @@ def test_the_agent_is_blamed_only_for_conversations_in_which_it_had_the_instruct
     (finding,) = kettles.reflect()["findings"]
     assert (finding["affected"]["confirmed"], finding["despite_instruction"]) == (4, 1)
     assert BLAME in admin.get("/reflections/shop/").text
+    kettles.call("POST", "/versions/2/restore")
+    assert NO_DISCOUNTS not in admin.get("/reflections/shop/").text
 
 
 def test_verifying_starts_from_what_a_test_run_sends(kettles, proposal, target, admin):

@@ -177,9 +177,9 @@ def conversation_target(**lookup: Any) -> dict[str, Any]:
 
 def _owner_of(arguments: dict[str, Any]) -> str:
     """Return the agent of an issue or a topic, whose address does not name it."""
-    for name, model in {"issue_id": Issue, "topic_id": Topic}.items():
+    for name, rows in (("issue_id", Issue.objects.all()), ("topic_id", Topic.objects.all())):
         if name in arguments:
-            return model.objects.filter(pk=arguments[name]).values_list("agent", flat=True).first() or ""
+            return rows.filter(pk=arguments[name]).values_list("agent", flat=True).first() or ""
     return ""
 
 

@@ -32,6 +32,7 @@ OBJECT_TYPES = {
         "Conversation", _by("conversations.Conversation", "external_id"), "conversation", is_private=True
     ),
     "test": ObjectType("Test", _by("goldens.StoredGolden", "name"), is_private=True),
+    "result": ObjectType("Test", _by("goldens.Result", "golden__name"), is_private=True),
     "proposal": ObjectType("Proposal", _proposal_titles, is_private=True),
     "issue": ObjectType("Issue", _issue_titles, "issue", is_private=True),
     "topic": ObjectType("Topic", _by("topics.Topic", "name"), is_private=True),
@@ -53,5 +54,5 @@ OBJECT_TYPES = {
     "medium": ObjectType("{}"),
     # These have no name, and the entry's action already says what they are.
     **dict.fromkeys(["case", "count", "erasure", "finding", "invitation", "reflection"], ObjectType("")),
-    **dict.fromkeys(["result", "scoring", "suggestion", "trial", "upload", "view"], ObjectType("")),
+    **dict.fromkeys(["scoring", "suggestion", "trial", "upload", "view"], ObjectType("")),
 }

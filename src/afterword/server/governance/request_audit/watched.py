@@ -13,7 +13,7 @@ from afterword.core.grade import Grade
 from afterword.core.redaction import Policy
 from afterword.core.text import storable
 from afterword.server.platform.audit.names import is_id
-from afterword.server.platform.audit.wording import REDACTION_WORDS
+from afterword.server.platform.audit.wording import REDACTION_WORDS, change_in_words
 from afterword.server.platform.web.secrets import UnreadableSecretError, decrypt
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.redaction.policies import policy_of
@@ -55,7 +55,7 @@ _NAMES = {
 _UNSET = {
     "agents": "all",
     "data.model_name": "the default",
-    "days": "forever",
+    "days": "unlimited",
     "monthly_limit": "unlimited",
     "assignee": "nobody",
     "data.budget": "unlimited",
@@ -133,7 +133,7 @@ class Watched:
             if before == after:
                 continue
             if path not in self.named:
-                yield f"{_name(path)} {_text(before, path)} → {_text(after, path)}"
+                yield change_in_words(_name(path), _text(before, path), _text(after, path))
             elif isinstance(before, dict) and isinstance(after, dict):
                 changed = (f"{path}.{key}" for key in before | after if before.get(key) != after.get(key))
                 yield from (f"{_name(each)} changed" for each in changed if each not in self.shown)
@@ -181,7 +181,7 @@ def _rubric(version: RubricVersion) -> dict[str, Any]:
 
 
 def _redaction(agent: Agent) -> dict[str, str]:
-    return {name: REDACTION_WORDS.get(value, value) for name, value in policy_of(agent)}
+    return {name: REDACTION_WORDS.get(value) or str(value) for name, value in policy_of(agent)}
 
 
 _PEOPLE = {"account", "join_link", "change_person"}

@@ -124,7 +124,10 @@ def of_reflection(reflection: Reflection) -> list[PatternFinding]:
 
 
 def covered(agent: Agent) -> list[PatternFinding]:
-    return _findings(StoredPattern.objects.filter(agent=agent, stage=PatternStage.COVERED))
+    """Return the covered patterns whose passage is still there. The next reflection retries the others."""
+    prompt = agent.version.prompt
+    found = _findings(StoredPattern.objects.filter(agent=agent, stage=PatternStage.COVERED))
+    return [each for each in found if (passage := each.row.pattern.passage) and passage.text in prompt]
 
 
 def _findings(rows: QuerySet[StoredPattern]) -> list[PatternFinding]:

@@ -267,6 +267,8 @@ class VerificationSummary:
             )
         if number := failing[Effect.STILL_FAILS]:
             parts.append(f"The problem is still there in {number}.")
+        if number := effects[Effect.STILL_FAILS] - failing[Effect.STILL_FAILS]:
+            parts.append(f"{number} of the existing tests failed both with and without the change.")
         if number := failing[Effect.PASSES_BOTH] + failing[Effect.BROKE]:
             parts.append(
                 f"In {number} the old version did not repeat the problem, so there was nothing to fix."

@@ -32,7 +32,7 @@ def _text(label: str, **attributes: Any) -> forms.CharField:
 
 class FilterForm(forms.Form):
     kind = forms.ChoiceField(label="What", choices=[("", "Everything"), *EntryKind.choices], required=False)
-    actor = _text("Who", placeholder="Name, email or key")
+    actor = _text("Who", placeholder="Name or email")
     agent = _text("Agent", placeholder="Name")
     user_id = _text("End user's id")
     conversation_id = _text("Conversation's id")

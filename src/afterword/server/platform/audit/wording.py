@@ -25,7 +25,7 @@ _LABELS = {"erased": "Conversations erased", "enabled": "Switched on", "state": 
 
 
 def lines_of(details: dict[str, Any]) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for name in [*(name for name in _ORDER if name in details), *sorted(details.keys() - _ORDER)]:
         value = details[name]
         if name == "changes":
@@ -42,11 +42,17 @@ def minute_in_utc(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
+def change_in_words(name: str, before: str, after: str) -> str:
+    """Quote a value of several words, so that it does not run into the setting's name."""
+    before, after = (f"“{value}”" if " " in value else value for value in (before, after))
+    return f"{name} {before} → {after}"
+
+
 def _change(sentence: str) -> str:
     """Reword the codes of release 0.1.0, which wrote "none" for a redaction setting that had its default."""
     if not sentence.startswith("Redaction: "):
         return sentence
     words = REDACTION_WORDS | {"none": "(default)"}
     return _CODED_REDACTION.sub(
-        lambda found: "{} {} → {}".format(*(words.get(code, code) for code in found.groups())), sentence
+        lambda found: change_in_words(*(words.get(code, code) for code in found.groups())), sentence
     )
