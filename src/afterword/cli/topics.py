@@ -64,7 +64,7 @@ def _find(source: inputs.Inputs, count: int, embedder: "Embedder") -> list[tuple
     from afterword.topics.naming import NAMED_FROM, name_of
     from afterword.topics.openings import openings_of
 
-    ids, openings, parts = [], [], [embedder.embed([])]
+    ids, openings, parts = list[str](), list[str](), [embedder.embed([])]
     redact, unread = Redactor(BUILT_IN), source.again()
     with console.progress_bar() as bar:
         task = bar.add_task("Reading", total=count)

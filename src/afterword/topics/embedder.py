@@ -116,7 +116,8 @@ class Embedder:
 
 def _gelu(x: Vectors) -> Vectors:
     """The tanh approximation of Hendrycks and Gimpel."""
-    return x * (0.5 + 0.5 * np.tanh(x * (0.79788456 + 0.03567741 * x * x)))
+    gate: Vectors = np.tanh(x * (0.79788456 + 0.03567741 * x * x))
+    return x * (gate + 1) / 2
 
 
 def unit(vectors: Vectors) -> Vectors:

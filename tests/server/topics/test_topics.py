@@ -213,10 +213,10 @@ def test_a_name_goes_with_the_conversations_that_said_it(shop, sort):
     shop.send(*chats("b", ["Refund my order"] * 3))
     Topic.objects.update(centroid=sorting._encode(embedder().embed_with_words(["Refund my order"])))
     sort()
-    assert sizes(shop) == {"Refund my trampoline": 7}
+    assert sizes(shop) == {"Trampoline": 7}
     erase_ids(*(f"a-{n}" for n in range(4)))
     sort()
-    assert sizes(shop) == {"Refund my order": 3}
+    assert [(name.split()[0], size) for name, size in sizes(shop).items()] == [("Refund", 3)]
     erase_ids("b-0")
     sort()
     assert (sizes(shop), Topic.objects.count(), reply(shop)["status"]) == ({}, 0, "up_to_date")

@@ -186,7 +186,8 @@ def _dissolve(agent: Agent, topic: Topic) -> None:
 
 
 def _read(ids: Iterable[int]) -> dict[int, Beginning]:
-    rows, read = list(Conversation.objects.filter(pk__in=list(ids)).defer("metadata").order_by("pk")), {}
+    read: dict[int, Beginning] = {}
+    rows = list(Conversation.objects.filter(pk__in=list(ids)).defer("metadata").order_by("pk"))
     for start in range(0, len(rows), _LOADED_AT_ONCE):
         messages = messages_of(some := rows[start : start + _LOADED_AT_ONCE])
         read |= {row.pk: Beginning(row, messages[row.pk][:MESSAGES_READ]) for row in some}
