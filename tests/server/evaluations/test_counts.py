@@ -37,6 +37,7 @@ def count_one_by_one(rows):
             tally.grades[result.grade] += 1
             tally.costs[row.current.credits] += 1
             tally.sentiments.update(filter(None, [result.sentiment]))
+            tally.outcomes.update({result.outcome} - {None, "unknown"})
             tally.failed.update(c.id for c in result.failed())
             tally.passed.update(c.id for c in result.criteria_results if c.result == "success")
             tally.unsure.update(c.id for c in result.unsure())

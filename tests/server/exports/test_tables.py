@@ -156,6 +156,9 @@ def test_the_page_exports_the_ticked_rows_in_the_viewers_time_zone(admin, shop, 
     assert "Nothing to export" in admin.get("/export?grade=x&id=1").text
     page = admin.post("/export?list=chats", {"id": Conversation.objects.get(external_id="a").pk}, follow=True)
     carried = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.text))
+    carried.pop("csrfmiddlewaretoken", None)  # It belongs to another form.
+    refused = admin.get("/export/download", carried | {"format": "csv", "plan": "gold"})
+    assert (refused.status_code, "no filter called “plan”" in refused.text) == (400, True)
     admin.cookies["afterword_zone"] = "Asia/Kolkata"
     book = admin.get("/export/download", carried | {"format": "xlsx"}).getvalue()
     header, row = openpyxl.load_workbook(io.BytesIO(book)).active.values

@@ -139,9 +139,9 @@ def _derive(summary: ConversationSummary) -> None:
     status = shown.status if shown else ""
     summary.status = Status.QUEUED if status in UNFINISHED or summary.awaits_judge else status
     summary.rubric, summary.judge = (current.rubric_id or 0, current.model_name) if current else (0, "")
-    is_certain = bool(summary.probability and current and current.result.is_critical_by_code)
+    by_code = bool(summary.probability and current and current.result.is_critical_by_code)
     summary.weight = weight_of(summary.probability, summary.sampled)
-    summary.grade_weight = 1 if is_certain else summary.weight
+    summary.grade_weight = weight_of(summary.probability, summary.sampled, by_code)
     summary.counted = {kind: keys for kind, keys in _keys(summary, result).items() if keys}
 
 
@@ -180,7 +180,7 @@ def _save_facets(summaries: Sequence[ConversationSummary], stored: list[int]) ->
     rows = Facet.objects.filter(conversation__in=stored).values_list("conversation", "kind", "key", "at")
     for pk, kind, key, at in rows if stored else []:
         had[pk].add((kind, key, at))
-    new, outdated, lost_values = list[Facet](), [], defaultdict(set)
+    new, outdated, lost_values = list[tuple[Any, ...]](), [], defaultdict[str, set[str]](set)
     for summary in summaries:
         wanted, kept = {(kind, key, summary.at) for kind, key in _facets(summary)}, had[summary.pk]
         if not kept <= wanted:
@@ -188,10 +188,14 @@ def _save_facets(summaries: Sequence[ConversationSummary], stored: list[int]) ->
             if lost := {k for kind, k, _ in kept if kind == RollupKind.SEGMENT} - {k for _, k, _ in wanted}:
                 lost_values[summary.agent_id] |= lost
             kept = set()
-        new += (Facet(kind=kind, key=key, **_about(summary)) for kind, key, _ in wanted - kept)
+        about = (summary.pk, summary.agent_id, connection.ops.adapt_datetimefield_value(summary.at))
+        new += ((*about, str(kind), key) for kind, key, _ in wanted - kept)
     if outdated:
         Facet.objects.filter(conversation__in=outdated).delete()
-    Facet.objects.bulk_create(new)
+    if new:  # Raw SQL, because making a model for each row costs more than storing it.
+        with connection.cursor() as cursor:
+            columns = 'conversation_id, agent_id, "at", kind, "key"'
+            cursor.executemany(f"INSERT INTO {Facet._meta.db_table} ({columns}) VALUES ({'%s, ' * 4}%s)", new)
     return lost_values
 
 

@@ -153,14 +153,15 @@ def give_verdicts(changes: list[Change]) -> None:
 
 def _hotspot(change: Change, before: Tally, now: Tally) -> Hotspot | None:
     """Find a tag with most of the added failures, and far more of them than its share of conversations."""
-    key, growth = change.measure.key, change.now.rate.count / change.before.rate.count
-    if (added := now.failed[key] - before.failed[key] * growth) <= 0:  # Only sampling's weights rose.
+    key, growth = change.measure.key, change.now.rate.parts[1].weight / change.before.rate.parts[1].weight
+
+    def added(counter: str, key: object) -> float:
+        return now.weighted(counter, key).weight - before.weighted(counter, key).weight * growth
+
+    if (in_all := added("failed", key)) <= 0:
         return None
-    shares = {
-        tag: (now.failed_by_tag[key, tag] - before.failed_by_tag[key, tag] * growth) / added
-        for tag in sorted(now.tags)
-    }
-    marked = [tag for tag, share in shares.items() if share > max(0.5, 1.5 * now.tags[tag] / now.graded)]
+    shares = {tag: added("failed_by_tag", (key, tag)) / in_all for tag in sorted(now.tags)}
+    marked = [tag for tag, share in shares.items() if share > max(0.5, 1.5 * (now.tag_rate(tag).value or 0))]
     if not marked:
         return None
     tag = max(marked, key=shares.__getitem__)

@@ -54,6 +54,9 @@ def download_export(request: HttpRequest) -> HttpResponseBase:
         raise BadRequest("The format is unknown.")
     form, zone = FilterForm(request.GET, _OPTIONS), timezone.get_current_timezone()
     order = form.sorting or Order.natural(form.selection())
+    if form.errors:  # The filter would match nothing, and an empty file would not say why.
+        why = " ".join(str(problem) for problems in form.errors.values() for problem in problems)
+        return error(request, 400, "invalid_input", "This cannot be exported", why)
     selection, transcripts = _selection(request, form), request.GET.get("transcripts") == "true"
     audit.note_table(request, selection, transcripts)
     pieces = tables.export(selection, order, to, transcripts, zone)
