@@ -36,6 +36,7 @@ PAGES = {
     "recent_traffic": (VIEWER, VIEWER),
     "undelivered_alerts": (EDITOR, EDITOR),
     "usage": (VIEWER, ADMIN),
+    "sampling": (VIEWER, EDITOR),
     "privacy": (VIEWER, ADMIN),
     "try_redaction": (VIEWER, VIEWER),
     **dict.fromkeys(["tests", "test_cases", "test_template", "export_tests"], (VIEWER, VIEWER)),

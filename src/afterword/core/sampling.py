@@ -94,12 +94,14 @@ def position_of(agent_id: str, conversation_id: str) -> float:
     return int.from_bytes(digest[:6]) / 2**48
 
 
-def weight_of(probability: float | None, drawn: bool | None) -> float:
+def weight_of(probability: float | None, drawn: bool | None, is_critical_by_code: bool = False) -> float:
     """Return how many conversations one stands for in a rate.
 
     One that was not drawn stands for none, even if a person has it judged: the drawn ones stand for it.
+    Pass `is_critical_by_code` for the rates of grades: such a grade needs no draw, so it stands for itself.
+    With a probability of 0 it does not, since nothing would stand for the passes that came with it.
     """
-    if probability is None:
+    if probability is None or (probability and is_critical_by_code):
         return 1
     return 1 / probability if drawn else 0
 

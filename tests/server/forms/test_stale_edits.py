@@ -43,6 +43,7 @@ def assert_guarded(client, page, field, theirs, mine, others=None, address=None)
         ("/tests/shop/target", "url", "http://a.example/v1", "http://b.example/v1", {}),
         ("/tests/shop/schedule", "at", "07:00", "08:00", {}),
         ("/reflections/shop/", "every", "week", "never", {}),
+        ("/agents/shop/sampling", "budget", "30", "60", {}),
         ("/usage", "limit", "100", "200", {}),
         ("/alerts", "address", "https://a.example", "https://b.example", {}),
         ("/alerts", "email-host", "a.example", "b.example", EMAIL),

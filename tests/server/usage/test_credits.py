@@ -98,7 +98,7 @@ def test_a_limit_too_small_to_reserve_from_is_explained_and_refused_beforehand(s
     credits.set_monthly_limit(20)
     shop.send(chat())
     work()
-    assert shop.evaluation()["error_message"].endswith("Left: 20.")
+    assert shop.evaluation()["error_message"].endswith("has 20 credits ($0.02) left.")
     assert shop.run("c-1", dry_run=True).json()["credit_cost"] < 20
     assert shop.run("c-1").status_code == 402
 
@@ -141,7 +141,7 @@ def test_history_and_backfills_leave_credits_for_live_conversations(clock, shop,
         shop.run(*map(str, range(10)))
     work(waiting=3)
     assert {e["error_message"] for e in shop.evaluations(status="skipped")} == {
-        "The remaining credits (5) are kept for live conversations. This will resume later."
+        "The remaining 5 credits ($0.005) are kept for live conversations. This will resume later."
     }
     shop.send(*(chat(f"live-{n}") for n in range(5)))
     work()

@@ -10,10 +10,11 @@ from afterword.judge.prices import background_size, generous_price, likely_price
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.labels.examples import examples_for
+from afterword.server.platform.tasks.background import Priority
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.judges import catalogue
 from afterword.server.setup.rubrics.versions import current_version
-from afterword.server.setup.usage.credits import credits_for
+from afterword.server.setup.usage.credits import Limits, credits_for, daily_budget, left_today
 
 IDS_A_QUERY = 5_000
 
@@ -25,6 +26,7 @@ class Estimate:
     reserved: int = 0  # The largest reservation that any one conversation needs.
     ineligible: int = 0
     judges: dict[str, bool] = field(default_factory=dict)  # Whether each judge's price is known.
+    over_budget: list[str] = field(default_factory=list)  # Agents whose daily budget has too little left.
 
     @property
     def needed(self) -> int:
@@ -47,6 +49,12 @@ class Estimate:
         if not spec.is_none:
             self.credits += number * credits_for(dollars)
             self.reserved = max(self.reserved, credits_for(most))
+        if (budget := daily_budget(config.sampling, spec)) is not None:
+            left = left_today(Limits(agent_id, daily=budget), Priority.BACKFILL)
+            if (number - 1) * credits_for(dollars) + credits_for(
+                most
+            ) > left and agent_id not in self.over_budget:
+                self.over_budget.append(agent_id)
 
 
 def estimate(selection: Filter) -> Estimate:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from afterword.core.policy import Block, Policy, PolicyClause
 from afterword.core.rubric import Criterion
+from afterword.core.statistics.rate import Rate
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import MAX_PASSAGE, RollupKind, Tally
@@ -55,6 +56,7 @@ class Figures:
     unsure_url: str = ""
     tests: int = 0
     is_outdated: bool = False
+    rate: Rate | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ def marked_policy(coverage: Coverage, step: Granularity) -> MarkedPolicy:
     agent, periods = coverage.agent.id, _periods(coverage.agent.id, step)
     whole = Period(periods[0].since, periods[-1].until)
     tallies, tests = counts.between(edges_of(periods), agent, _KINDS), goldens_by_criterion(coverage)
+    total = sum(tallies, Tally())
 
     def figures_of(criterion: Criterion) -> Figures:
         key = criterion.id
@@ -97,6 +100,7 @@ def marked_policy(coverage: Coverage, step: Granularity) -> MarkedPolicy:
             list_url(agent, whole, unsure_of=key),
             tests[key],
             key in coverage.outdated,
+            total.failure_rate(key),
         )
 
     own = {criterion.id: figures_of(criterion) for criterion in coverage.criteria}
