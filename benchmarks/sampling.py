@@ -114,6 +114,5 @@ if __name__ == "__main__":
         if scenario.budget_share:
             print(f"  spent {fmean(spending):.1%} of the budget, and at most {max(spending):.1%}")
         for name, (bias, unweighted, coverage) in figures.items():
-            print(
-                f"  {name}: bias {100 * bias:+.2f} points ({100 * unweighted:+.1f} unweighted), covered {coverage:.1%}"
-            )
+            points = f"{100 * bias:+.2f} points ({100 * unweighted:+.1f} unweighted)"
+            print(f"  {name}: bias {points}, covered {coverage:.1%}")
