@@ -22,7 +22,7 @@ def test_labels_by_keyboard_outlive_evaluation_and_add_up_in_the_report(server, 
     expect(check).to_contain_text(f"Labelled by Admin, just now: “{NOTE}”")
 
     page.get_by_role("button", name="Evaluate again").click()
-    expect(page.locator("dt:has-text('Runs') + dd p")).to_have_text(["Critical just now"] * 2)
+    expect(page.locator("dt:has-text('Evaluations') + dd p")).to_have_text(["Critical just now"] * 2)
     expect(grade.locator(".badge")).to_have_text("Pass")
     expect(check).to_contain_text("Labelled by Admin")
     assert_accessible(page)
@@ -40,10 +40,9 @@ def test_labels_by_keyboard_outlive_evaluation_and_add_up_in_the_report(server, 
         page.get_by_role("row", name=name).get_by_role("cell") for name in ("No disc", "Polite")
     )
     expect(discounts).to_contain_text(
-        ["0% 0 of 1", "–", "100% 1 of 1", "1 of 2", "1 of 2", "2 random labels"]
+        ["0 of 1", "–", "1 of 1", "1 of 2", "1 of 2", "needs 8 more random labels"]
     )
-    expect(discounts.last.locator("strong")).to_have_text("50%")
-    expect(polite.first).to_have_text("100% 2 of 2")
+    expect(polite.first).to_have_text("2 of 2")
     expect(page.get_by_text(NOTE)).to_be_visible()
     assert_accessible(page)
     assert {e["interaction_id"]: e["grade"] for e in server.evaluations("shop")} == {

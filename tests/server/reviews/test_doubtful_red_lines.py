@@ -27,7 +27,7 @@ def test_an_undecided_red_line_is_a_warning_until_a_person_settles_it(shop, revi
     evaluation = shop.evaluation("doubt")
     assert (evaluation["grade"], evaluation["grade_step"], slack.messages) == ("needs_review", 3, [])
     page = admin.get(f"/conversations/{ConversationSummary.objects.get().pk}").text
-    assert "needs a look: No discounts" in page
+    assert "No discounts</strong> may have been broken" in page
     assert reviewer.label("doubt", "success")["grade"] == "pass"
     assert shop.evaluations(grade="needs_review") == []
 

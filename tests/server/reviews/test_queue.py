@@ -51,7 +51,7 @@ def test_doubts_about_red_lines_come_first_and_never_read_as_a_clean_pass(shop, 
     page = admin.get(
         f"/conversations/{ConversationSummary.objects.get(conversation__external_id='red').pk}"
     ).text
-    assert "needs a look: No discounts" in page
+    assert "No discounts</strong> may have been broken" in page
     assert "Unsure · Critical" in page
     assert shop.evaluation("red")["grade"] == "needs_review"
     assert reviewer.label("red", "failure")["grade"] == "needs_attention"
@@ -218,7 +218,7 @@ def test_the_page_credits_code_with_a_claim_that_it_settled(shop, reviewer, work
 def test_made_up_evaluations_never_pass_for_a_judges(reviewer, five, admin):
     Run.objects.update(model_name=MADE_UP)
     assert (reviewer.queue(), reviewer.report()["judged_pass_rate"]["count"]) == ([], 0)
-    assert "no judge read this" in admin.get(f"/conversations/{ConversationSummary.objects.first().pk}").text
+    assert "made up for the demo" in admin.get(f"/conversations/{ConversationSummary.objects.first().pk}").text
 
 
 def test_a_busy_agents_lowest_sample_keys_stand_for_all(reviewer, five, monkeypatch):
