@@ -218,7 +218,9 @@ def test_the_page_credits_code_with_a_claim_that_it_settled(shop, reviewer, work
 def test_made_up_evaluations_never_pass_for_a_judges(reviewer, five, admin):
     Run.objects.update(model_name=MADE_UP)
     assert (reviewer.queue(), reviewer.report()["judged_pass_rate"]["count"]) == ([], 0)
-    assert "made up for the demo" in admin.get(f"/conversations/{ConversationSummary.objects.first().pk}").text
+    assert (
+        "made up for the demo" in admin.get(f"/conversations/{ConversationSummary.objects.first().pk}").text
+    )
 
 
 def test_a_busy_agents_lowest_sample_keys_stand_for_all(reviewer, five, monkeypatch):
