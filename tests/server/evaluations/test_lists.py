@@ -116,7 +116,9 @@ def test_days_are_the_viewers(admin, shop, work, zone, day):
     context = admin.get(f"/evaluations?period=dates&first_day=2026-06-{day}&last_day=2026-06-{day}").context
     assert (len(context["page"].rows), context["total"]) == (1, 1)
     assert [
-        f"{edge:%d}" for edge, grades in zip(context["edges"], context["periods"], strict=False) if grades
+        f"{edge:%d}"
+        for edge, grades in zip(context["edges"], context["periods"], strict=False)
+        if grades.graded
     ] == [day]
 
 
@@ -185,7 +187,7 @@ def test_the_shares_and_the_chart_follow_every_filter_but_the_grade(admin, mixed
     ]:
         context = admin.get(f"/evaluations?{query}").context
         assert [share.number for share in context["shares"]] == shares, query
-        charted = sum(grades.total() for grades in context["periods"])
+        charted = sum(tally.graded for tally in context["periods"])
         assert charted == sum(shares) - (not query), query  # One is older.
 
 

@@ -35,6 +35,8 @@ document.addEventListener("htmx:afterSwap", () => {
 });
 for (const type of ["focusin", "click"]) {
   document.addEventListener(type, ({ target }) => {
+    // Aiming moves the buttons, so it waits until a pressed mouse button is released, or the click would miss.
+    if (type === "focusin" && !target.matches(":focus-visible")) return;
     const check = target.closest?.("[data-check]");
     if (check?.querySelector("[data-key]")) aimAt(check);
   });
