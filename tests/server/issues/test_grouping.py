@@ -2,6 +2,7 @@ from collections import Counter
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from afterword.server.grading.evaluations import history
 from afterword.server.grading.evaluations.rollups import recount
@@ -79,3 +80,13 @@ def test_merged_issues_keep_their_conversations_comments_and_future_failures(iss
     assert (issues.one()["count"], issues.one()["state"]) == (7, "open")
     assert "Seen &lt;b&gt;twice" in admin.get(old, follow=True).text
     assert "at least two" in admin.post("/issues/merge", {"id": ids}, follow=True).text
+
+
+def test_deleting_an_agent_deletes_its_issues_with_all_that_hangs_on_them(issues, admin):
+    issues.graded(failing_tool("a"), chat("b", CRITICAL))
+    issues.change("timed out", state="resolved", assignee="admin@example.com")
+    admin.post("/issues/merge", {"id": [issue["id"] for issue in issues.all()]})
+    issues.work()
+    admin.post(reverse("delete_agent", args=["shop"]), {"confirm": "shop"})
+    issues.work()
+    assert (Agent.objects.count(), Issue.objects.count()) == (0, 0)

@@ -30,6 +30,7 @@ from tests.support.samples import chat
 
 RELEASES = sorted((Path(__file__).parent / "releases").glob("*.zip"))
 DROPPED = ["worker_job", "usage_reservation"]  # An upgrade from 0.1.0 does not keep their rows.
+DERIVED = ["evaluations_facet", "evaluations_count"]  # It adds rows to these, for issues and segments.
 
 
 @pytest.fixture
@@ -67,10 +68,12 @@ def assert_whole(release, logged_in):
     def check(renewed=()):
         counts, api = rows.counts(), Api(then["key"])
         kept = {table: n for table, n in then["rows"].items() if n and table not in {*renewed, *DROPPED}}
+        assert all(counts[table] >= kept.pop(table) for table in DERIVED)
         assert {table: counts[table] for table in kept} == kept
         rows.contents(without=())  # Every value can be read.
         for route, reply in then["replies"].items():
             assert within(api.client.get(f"/api/v1{route}").json(), reply) == reply, route
+        assert api.get("/agents/shop/issues").json()["issues"]
         assert catalogue.resolve("openai:stored").key == "sk-stored"
         admin = logged_in(Role.ADMIN)
         assert [page for page in then["pages"] if admin.get(page).status_code != 200] == []
