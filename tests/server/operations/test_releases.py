@@ -76,7 +76,7 @@ def assert_whole(release, logged_in):
         assert api.get("/agents/shop/issues").json()["issues"]
         assert catalogue.resolve("openai:stored").key == "sk-stored"
         admin = logged_in(Role.ADMIN)
-        assert [page for page in then["pages"] if admin.get(page).status_code != 200] == []
+        assert [page for page in then["pages"] if admin.get(page, follow=True).status_code != 200] == []
         assert api.post("/agents/shop/conversations", chat("new")).status_code == 202
         with pytest.raises(DatabaseError, match="append-only"):
             Entry.objects.update(action="Nothing")

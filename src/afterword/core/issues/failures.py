@@ -52,8 +52,9 @@ _COMMON_ERRORS = {
     ),
     FailureKind.RATE_LIMIT: (r"rate.?limit|too many requests|throttl|限流|过于频繁", "429"),
     FailureKind.ACCESS: (
-        r"unauthori[sz]ed|\bforbidden\b|(?:permission|access)(?: is)? denied|authentication (?:failed|required)"
-        r"|invalid (?:api key|credentials)|未授权|无权限|没有权限|权限不足",
+        r"unauthori[sz]ed|\bforbidden\b|(?:permission|access)(?: is)? denied"
+        r"|authentication (?:failed|required)|invalid (?:api key|credentials)"
+        r"|未授权|无权限|没有权限|权限不足",
         "401|403",
     ),
     FailureKind.UNAVAILABLE: (
