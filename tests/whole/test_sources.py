@@ -120,7 +120,7 @@ def test_an_import_shows_its_cost_keeps_its_dates_and_adds_nothing_twice(server,
     first = afterword("import", "-", "--agent", "imported", input=f"{lines}\noops\n")
     assert first.exit_code == 2
     assert "line 4" in first.stderr
-    assert "Evaluating 3 conversations will cost about 3 credits." in first.stdout
+    assert "Evaluating 3 conversations will cost about 3 credits ($0.003)." in first.stdout
     assert [e["status"] for e in server.evaluations("imported")] == ["skipped"] * 3
 
     second = afterword("import", "-", "--agent", "imported", "--evaluate", "--json", input=lines)

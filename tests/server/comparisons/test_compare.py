@@ -53,7 +53,7 @@ def test_a_fix_is_better_on_the_pass_rate_and_on_its_criterion_alone(send, compa
     assert (
         verdicts.items() >= {"Pass rate": "better", "No discounts": "better", "Polite": "too_early"}.items()
     )
-    assert {"Negative sentiment", "Credits to evaluate one"} < set(verdicts)
+    assert {"Negative sentiment", "Credits ($0.001) to evaluate one"} < set(verdicts)
     assert reply["summary"] == (
         "v2 is better than v1: its pass rate is 78.6 points higher. It is better on “No discounts”."
     )
