@@ -17,7 +17,8 @@ document.addEventListener("htmx:beforeSwap", () => {
   const reading = document.getElementById("reading");
   before = { conversation: reading?.dataset.conversation, scrollTop: reading?.scrollTop };
 });
-document.addEventListener("htmx:afterSwap", () => {
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.closest("#reading")) return; // More of a long transcript was loaded.
   showEvidence();
   document.getElementById("rule")?.focus({ preventScroll: true });
 });
