@@ -1,11 +1,15 @@
 import pytest
 
 from afterword.core.conversation import Message
-from afterword.core.human_handover import is_handed_over, is_handover_tool
+from afterword.core.human_handover import is_handed_over, is_handover_tool, uses_handover_tool
 from afterword.formats.conversations.vendors import intercom
 from tests.support.vendors import intercom_conversation, intercom_part
 
 HELLO = [Message(role="user", content="Transfer me to a human.")]
+
+
+def handed_over(messages, metadata):
+    return is_handed_over(metadata, uses_handover_tool(messages))
 
 
 def calling(tool, *results):
@@ -42,10 +46,10 @@ def test_other_agents_money_and_lookups_are_no_hand_over(name):
 
 
 def test_a_call_counts_unless_it_failed():
-    assert is_handed_over(calling("transfer_to_human"), {})
-    assert is_handed_over(calling("transfer_to_human", "Transfer successful"), {})
-    assert not is_handed_over(calling("transfer_to_human", "Error: nobody is available"), {})
-    assert not is_handed_over(HELLO, {})
+    assert handed_over(calling("transfer_to_human"), {})
+    assert handed_over(calling("transfer_to_human", "Transfer successful"), {})
+    assert not handed_over(calling("transfer_to_human", "Error: nobody is available"), {})
+    assert not handed_over(HELLO, {})
 
 
 @pytest.mark.parametrize(
@@ -62,7 +66,7 @@ def test_a_call_counts_unless_it_failed():
     ],
 )
 def test_the_metadata_can_say_so(metadata, expected):
-    assert is_handed_over(HELLO, metadata) is expected
+    assert handed_over(HELLO, metadata) is expected
 
 
 @pytest.mark.parametrize(
@@ -76,4 +80,4 @@ def test_the_metadata_can_say_so(metadata, expected):
 def test_a_teammate_who_replies_after_intercoms_bot_has_taken_over(parts, expected):
     record = intercom_conversation(parts=[intercom_part(n, *part, "Hello") for n, part in enumerate(parts)])
     (update,) = intercom.read(record)
-    assert is_handed_over(update.conversation.messages, update.conversation.metadata) is expected
+    assert handed_over(update.conversation.messages, update.conversation.metadata) is expected

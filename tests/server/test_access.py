@@ -83,12 +83,12 @@ PAGES = {
     "merge_issues": (EDITOR, EDITOR),
     **dict.fromkeys(["critical_state", "new_compliance_report"], (EDITOR, EDITOR)),
 }
-INGEST = {"send_conversations", "append_messages"}
+INGEST = {"send_conversations", "append_messages", "change_metadata"}
 ADMIN_READS = {"list_audit_entries", "export_audit_entries", "list_destinations", "get_destination"}
 ANY_SCOPE = {"get_instructions"}
 # These keep to the key's agent themselves.
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options", "trends", "list_changes", "get_heatmap", "drift"}
-ABOUT_NO_AGENT |= {"list_templates"}
+ABOUT_NO_AGENT |= {"list_templates", "get_segments"}
 ABOUT_NO_AGENT |= {"list_erasures", "get_erasure"}
 
 

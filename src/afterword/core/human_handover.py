@@ -28,12 +28,16 @@ _TOOL = re.compile(
 )
 
 
-def is_handed_over(messages: Sequence[Message], metadata: Mapping[str, Any]) -> bool:
-    """Go by the sender's own flag, else by how the call ended, else by a hand-over tool that did not fail."""
+def is_handed_over(metadata: Mapping[str, Any], used_handover_tool: bool) -> bool:
+    """Go by the sender's own flag, else by how the call ended or by the agent's tools."""
     if isinstance(flag := metadata.get(HANDED_OVER), bool):
         return flag
-    if any(ending.fullmatch(str(metadata.get(key, ""))) for key, ending in _ENDINGS.items()):
-        return True
+    ended_so = any(ending.fullmatch(str(metadata.get(key, ""))) for key, ending in _ENDINGS.items())
+    return ended_so or used_handover_tool
+
+
+def uses_handover_tool(messages: Sequence[Message]) -> bool:
+    """Tell whether the agent called a hand-over tool, and the call did not fail."""
     calls = {
         (index, place)
         for index, message in enumerate(messages)

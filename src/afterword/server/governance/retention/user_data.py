@@ -45,7 +45,9 @@ def _users_of_waiting_spans(agent_id: str, containing: str) -> Iterator[tuple[in
 
 def describe_export(agent_id: str, user_id: str) -> str:
     count = conversations_of(agent_id, user_id).count()
-    return f"{count:,} conversation{'' if count == 1 else 's'} of one user, with all that is stored about each"
+    return (
+        f"{count:,} conversation{'' if count == 1 else 's'} of one user, with all that is stored about each"
+    )
 
 
 def export(agent_id: str, user_id: str) -> Iterator[bytes]:

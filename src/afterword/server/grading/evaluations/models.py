@@ -155,6 +155,9 @@ class ConversationSummary(models.Model):
     version = models.CharField(max_length=200, blank=True)  # The agent's.
     status = models.CharField(max_length=12, blank=True)  # Of the run shown; one in progress is `queued`.
     created = models.DateTimeField(null=True)  # When the run that lists show was created.
+    # Whether the agent had handed over by a tool, and the id of the run for which that was last looked up.
+    used_handover_tool = models.BooleanField(default=False, db_default=False)
+    handover_run = models.BigIntegerField(default=0, db_default=0)
     # What this row has added to the rollups, so that a later update can subtract exactly that.
     counted = models.JSONField(default=dict)  # The keys of each kind.
     rubric = models.BigIntegerField(default=0)

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 from afterword.core.evaluation import Result, Status
 from afterword.core.grade import Grade
-from afterword.core.human_handover import is_handed_over
+from afterword.core.human_handover import is_handed_over, uses_handover_tool
 from afterword.core.sampling import weight_of
 from afterword.core.verdict import Outcome
 from afterword.server.grading.evaluations.models import (
@@ -72,14 +72,12 @@ def update(summaries: Sequence[ConversationSummary]) -> None:
     added, removed = Changes(), Changes()
     stored = [summary.pk for summary in summaries if not summary._state.adding]
     had_data = [summary.pk for summary in summaries if summary.grade]
-    messages = messages_of([summary.conversation for summary in summaries if summary.current])
+    _look_for_handover_tools(summaries)
     for summary in summaries:
         if summary.counted:
             removed.update(counts.contribution(summary))
         _withdraw_outdated_pass(summary)
         _derive(summary)
-        if summary.grade and is_handed_over(messages[summary.pk], summary.conversation.metadata):
-            summary.counted.setdefault(RollupKind.MARK, []).append(Mark.HANDED_OVER)
     counted.assign(summaries)
     issues = find_issues(summaries)
     for summary in summaries:
@@ -105,6 +103,14 @@ def edit_tag(conversation_id: int, tag: str, applies: bool) -> None:
         summary.removed_tags = [other for other in summary.removed_tags if other != tag]
         (summary.added_tags if applies else summary.removed_tags).append(tag)
         update([summary])
+
+
+def _look_for_handover_tools(summaries: Sequence[ConversationSummary]) -> None:
+    """Read the messages once for each grade. Reading them at each append would make a long chat quadratic."""
+    unread = {s: s.current.pk for s in summaries if s.current and s.current.pk != s.handover_run}
+    messages = messages_of([summary.conversation for summary in unread])
+    for summary, run_id in unread.items():
+        summary.used_handover_tool, summary.handover_run = uses_handover_tool(messages[summary.pk]), run_id
 
 
 def _withdraw_outdated_pass(summary: ConversationSummary) -> None:
@@ -151,7 +157,9 @@ def _keys(summary: ConversationSummary, result: Result | None) -> dict[RollupKin
         [c.id for c in criteria if c.result is Outcome.FAILURE],
         [c.id for c in criteria if c.unsure],
     )
-    marks = {Mark.UNSURE: unsure, Mark.CORRECTED: summary.is_corrected}
+    handed_over = summary.grade and is_handed_over(summary.conversation.metadata, summary.used_handover_tool)
+    marks = {Mark.UNSURE: unsure, Mark.CORRECTED: summary.is_corrected, Mark.HANDED_OVER: handed_over}
+    outcome = result.outcome if result else None
     return {
         RollupKind.STATE: [f"{summary.state}:{summary.reason}"],
         RollupKind.SENTIMENT: [summary.sentiment] if summary.sentiment else [],
@@ -164,9 +172,7 @@ def _keys(summary: ConversationSummary, result: Result | None) -> dict[RollupKin
         RollupKind.PASSAGE: [c.passage[:MAX_PASSAGE] for c in criteria if c.passage and c.id in failed],
         RollupKind.MARK: [mark for mark, applies in marks.items() if applies],
         RollupKind.CREDITS: [str(summary.current.credits)] if summary.current else [],
-        RollupKind.OUTCOME: [result.outcome]
-        if result and result.outcome not in (None, Outcome.UNKNOWN)
-        else [],
+        RollupKind.OUTCOME: [outcome] if outcome and outcome is not Outcome.UNKNOWN else [],
         RollupKind.TOPIC: [str(summary.topic)] if summary.topic else [],
     }
 

@@ -26,16 +26,12 @@ Moment = Annotated[AwareDatetime, Field(ge="1970-01-01T00:00:00Z", le="9000-01-0
 
 
 class EntryOut(Schema):
-    """An entry. The fields up to `description` are for people, and the rest for programs."""
+    """An entry. The last four fields say in words what the others hold as ids and codes."""
 
-    at: datetime
-    actor_name: str = Field(description="The person's present name, or else as `actor`.")
-    action: str
-    agent_name: str
-    object: str = Field(description="`target` in words, without any name that may come from a conversation.")
-    description: str = Field(description="`details` in words, one fact a line.")
     id: int
+    at: datetime
     kind: EntryKind
+    action: str
     actor: str
     actor_kind: ActorKind
     actor_id: int | None
@@ -46,6 +42,10 @@ class EntryOut(Schema):
     details: dict[str, Any]
     end_user: str = Field(description="A keyed digest of the `user_id`.")
     conversation: str = Field(description="A keyed digest of the conversation's own id.")
+    actor_name: str = Field(description="The person's present name, or else as `actor`.")
+    agent_name: str
+    object: str = Field(description="`target` in words, without any name that may come from a conversation.")
+    description: str = Field(description="`details` in words, one fact a line.")
 
     @classmethod
     def of_all(cls, entries: list[Entry]) -> list["EntryOut"]:

@@ -16,5 +16,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField("conversationsummary", "topic", models.BigIntegerField(default=0)),
+        migrations.AddField(
+            "conversationsummary", "used_handover_tool", models.BooleanField(db_default=False, default=False)
+        ),
+        migrations.AddField(
+            "conversationsummary", "handover_run", models.BigIntegerField(db_default=0, default=0)
+        ),
         migrations.RunPython(mark_for_recount, migrations.RunPython.noop),
     ]
