@@ -54,6 +54,11 @@ def requests(traffic):
         "tag, criterion and grade": {"tag": "delivery", "criterion": "c3", "grade": "needs_review"},
         "no match: three conditions": {"tag": "churn", "criterion": "c4", "unsure": 1},
         "no match: Pass with a failure": {"criterion": "c2", "grade": "pass"},
+        "common metadata": {"metadata.channel": "web"},
+        "rare metadata": {"metadata.channel": "fax"},
+        "metadata and a grade": {"metadata.plan": "gold", "grade": "needs_attention"},
+        "user": {"user_id": "user-7"},
+        "issue": {"issue": "1"},
         "common word": {"search": "parcel"},
         "rare word": {"search": "ombudsman"},
         "order number": {"search": f"ORD-{FIRST_ORDER + 1_234}"},
@@ -87,7 +92,16 @@ def requests(traffic):
     yield "page: Chats", "/chats"
     yield "page: one conversation", f"/conversations/{deep}?tag=churn"
     yield from ((f"API: {name}", f"{API}?{urlencode(query)}") for name, query in (either | api).items())
+    yield "page: Home", "/"
+    yield "page: an agent's health", "/agents/support/health"
+    yield "page: Issues", "/issues"
+    yield "page: one issue", "/issues/1"
+    yield "page: Topics", "/analytics/topics?agent=support"
+    for by in ("metadata.channel", "user_id"):
+        yield f"page: Segments by {by}", f"/analytics/segments?agent=support&by={by}"
+    yield "API: issues", "/api/v1/agents/support/issues"
     yield "metrics", f"{API}/metrics"
+    yield "metrics of a segment", f"{API}/metrics?metadata.plan=gold"
     for chart in ("", "/criteria", "/tags", "/leaderboard", "/heatmap?by=time", "/heatmap?by=tag"):
         yield f"chart: /analytics{chart}", f"/analytics{chart}"
     yield "chart: /analytics/heatmap?by=agent", "/analytics/heatmap?by=agent"

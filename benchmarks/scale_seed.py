@@ -38,6 +38,7 @@ CHANGES = {
         for column in ("external_id", "messages", "details", "text", "terms")
     },
     "current_id": "n.id + 0 * p.current_id",
+    "handover_run": "n.id * sign(p.handover_run)",
     "rowid": f"n.id * {PARTS}",
     "public_id": "printf('%032x', n.id)",
     "lot": "abs(random() % 2147483647)",

@@ -27,6 +27,7 @@ RUBRIC = {
         {"id": "escalated", "name": "Escalated", "data_type": "boolean"},
     ],
 }
+METADATA = {"channel": {"web": 70, "whatsapp": 29.8, "fax": 0.2}, "plan": {"free": 90, "gold": 10}}
 OPENINGS = {
     "My parcel was due on Friday and has not come.": 50,
     "The kettle leaks, and I would like my money back.": 35,
@@ -66,6 +67,8 @@ class Traffic:
             {"role": "user", "content": chance.choice(["Thanks!", "About time."])},
         ]
         about = {"completed_at": self.moment(n), "agent_version": self.version(n)}
+        about["user_id"] = f"user-{chance.randrange(500)}"
+        about["metadata"] = {key: _pick(chance, values) for key, values in METADATA.items()}
         return Conversation(id=f"c-{FIRST_ORDER + n}", messages=messages, **about)
 
     def result(self, n, rubric):
