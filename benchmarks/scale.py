@@ -96,7 +96,7 @@ def requests(traffic):
     yield "page: an agent's health", "/agents/support/health"
     yield "page: Issues", "/issues"
     yield "page: one issue", "/issues/1"
-    yield "page: Topics", "/analytics/topics?agent=support"
+    yield "page: Topics", "/topics?agent=support"
     for by in ("metadata.channel", "user_id"):
         yield f"page: Segments by {by}", f"/analytics/segments?agent=support&by={by}"
     yield "API: issues", "/api/v1/agents/support/issues"
