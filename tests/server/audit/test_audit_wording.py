@@ -138,3 +138,11 @@ def test_entries_of_the_first_release_read_well(admin):
     page = admin.get("/audit").text
     assert all(words in page for words in ("Slack", "Run 3", "What it held was not recorded"))
     assert not any(code in page for code in ("medium slack", "result 917"))
+
+
+@pytest.mark.parametrize(("button", "verb"), [("start", "Started"), ("cancel", "Cancelled")])
+def test_an_entry_says_which_button_was_pressed(shop, admin, button, verb):
+    shop.send(chat("a"))
+    batch = admin.post(reverse("evaluate_selection"), {"all": ""}).url
+    admin.post(batch, {button: ""})
+    assert last().action == f"{verb} a batch of evaluations"

@@ -320,7 +320,7 @@ def test_an_order_that_makes_no_sense_is_refused_at_its_place(clinic):
 
 
 def test_the_pages_lead_from_no_criteria_to_a_report(shop, admin, work):
-    assert "No rubric bears on a framework yet" in admin.get("/compliance/reports/new", follow=True).text
+    assert "No rubric has compliance criteria yet" in admin.get("/compliance/reports/new", follow=True).text
     shop.configure(criteria=CRITERIA)
     order = {"framework": "GDPR", "first_day": "2026-06-30", "last_day": "2026-06-01"}
     assert "Last day: should not be before" in admin.post("/compliance/reports/new", order).text

@@ -3,10 +3,14 @@
 import html
 import re
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import transaction
+from django.urls import reverse
 
-from afterword.server.grading.evaluations.models import Batch, ConversationSummary
+from afterword.server.grading.evaluations.models import Batch, ConversationSummary, SavedView
 from afterword.server.grading.evaluations.query import names
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
@@ -180,3 +184,32 @@ def test_a_word_list_hit_is_not_called_a_failed_tool(admin, shop, work):
         text = admin.get(path).text
         assert "<strong>No swearing</strong> was broken" in text
         assert "tool" not in text.lower()
+
+
+def test_a_tag_that_no_rubric_has_is_offered(traffic, admin):
+    with transaction.atomic():
+        (summary,) = locked([ConversationSummary.objects.get(conversation__external_id="free").pk])
+        summary.added_tags = ["late parcels"]
+        update([summary])
+    assert listed(admin, choice(admin, "tag", "late parcels")) == ["free"]
+
+
+def test_a_view_with_an_unknown_filter_is_not_saved(admin):
+    page = admin.post(reverse("save_view", query={"grdae": "pass"}), {"name": "Typo"}, follow=True)
+    assert "The view was not saved" in page.text
+    assert not SavedView.objects.exists()
+
+
+def test_a_view_of_the_last_release_loses_what_its_list_ignored(traffic, admin):
+    query = "?search=&period=dates&tag=x&tag=refund&utm_source=mail&metadata.plan=none&grade=needs_review"
+    SavedView.objects.create(name="Old", route="dashboard", query=query)
+    migration = import_module("afterword.server.grading.evaluations.migrations.0010_saved_view_parameters")
+    migration.drop_ignored_parameters(apps, None)
+    assert listed(admin, "/evaluations" + SavedView.objects.get().query) == ["free"]
+
+
+@pytest.mark.parametrize(("judge_name", "cost"), [("local", "(free of charge)"), ("openai:any", "($0.001)")])
+def test_the_embedded_judge_costs_no_dollars(traffic, admin, judge_name, cost):
+    summary = ConversationSummary.objects.get(conversation__external_id="free")
+    summary.conversation.runs.update(model_name=judge_name)
+    assert f"1 credit {cost}" in admin.get(f"/conversations/{summary.pk}").text

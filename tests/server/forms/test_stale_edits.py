@@ -5,6 +5,7 @@ import pytest
 from afterword.server.grading.scorers.models import Scorer
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.platform.accounts.models import Role, User
+from afterword.server.platform.web.unsaved import not_saved
 from afterword.server.setup.agents.models import Agent
 from tests.server.reflections.conftest import endpoint, kettles, proposal  # noqa: F401
 from tests.support.forms import form_with
@@ -145,3 +146,12 @@ def test_a_form_from_another_site_is_not_offered_for_saving(admin):
     )
     assert response.status_code == 403
     assert "eve@example.com" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("referer", "back"),
+    [("http://testserver/issues/1", "http://testserver/issues/1"), ("//other.test/", "/")],
+)
+def test_a_refusal_leads_back_to_the_page_on_this_site(rf, referer, back):
+    page = not_saved(rf.post("/issues/1", headers={"Referer": referer}), 409, "Not saved", "", button="Save")
+    assert f'href="{back}">Go back without saving' in page.text

@@ -1,3 +1,4 @@
+import html
 import re
 from datetime import timedelta
 
@@ -213,3 +214,25 @@ def test_the_setup_shows_people_only_what_their_role_can_do(logged_in):
     assert own["Add your agent"] is False
     assert steps(logged_in(Role.VIEWER)) == {}
     assert "Ask an editor" in logged_in(Role.VIEWER).get("/").text
+
+
+def test_a_number_opens_the_conversations_that_it_counts(shop, admin, work):
+    shop.send(*chats("old", 3, CRITICAL, days_ago=20, metadata={"handed_over": True}))
+    shop.send(*chats("bad", 2, CRITICAL), chat("call", metadata={"handed_over": True}), chat("fine"))
+    shop.send(chat("private", incognito=True))
+    work()
+    home = admin.get("/").text
+    for text, number in [("4 graded", 4), ("2 Critical", 2), ("To a person", 1)]:
+        address = html.unescape(re.search(rf'href="([^"]*)">{text}<', home)[1])
+        assert admin.get(address).context["count"].number == number
+
+
+def test_a_mention_is_shown_until_its_issue_is_opened(shop, admin, logged_in, work):
+    shop.send(broken_tool())
+    work()
+    editor, issue = logged_in(Role.EDITOR), Issue.objects.get().get_absolute_url()
+    admin.post(issue, {"note": "Over to you, @editor"})
+    assert "You were mentioned" in editor.get("/").text
+    assert "You were mentioned" not in admin.get("/").text
+    editor.get(issue)
+    assert "You were mentioned" not in editor.get("/").text

@@ -74,3 +74,10 @@ def test_the_address_in_an_old_alert_leads_to_its_list(shop, admin, work):
     assert page.redirect_chain == [("/evaluations?agent=shop&grade=needs_attention", 302)]
     assert "/conversations/" in page.text
     assert "Second question" not in page.text
+
+
+def test_a_parameter_that_a_mail_program_adds_to_an_old_address_is_still_ignored(admin):
+    assert admin.get("/?utm_source=mail").status_code == 200
+    assert (
+        admin.get("/?tag=a&utm_source=mail&column=x&column=y").url == "/evaluations?tag=a&column=x&column=y"
+    )

@@ -34,6 +34,9 @@ class AuditedRequest:
     def __init__(self, request: HttpRequest, route: str, kind: EntryKind, action: str) -> None:
         assert request.resolver_match
         self.request, self.route, self.kind, self.action = request, route, kind, action
+        for button, wording in routes.BY_BUTTON.get(route, {}).items() if _is_changing(request) else ():
+            if button in request.POST or button in request.GET:
+                self.action = wording
         self.arguments = request.resolver_match.kwargs
         self.facts = target_of(request, self.arguments)
         self.agent_id = self.facts.get("agent_id", "")

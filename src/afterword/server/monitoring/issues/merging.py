@@ -20,12 +20,18 @@ def merge(issue_ids: Collection[int], author: str) -> Issue:
     """Merge issues into the oldest, which takes their most urgent state so that nothing open is hidden."""
     unmerged = Issue.objects.select_for_update(no_key=True).filter(pk__in=issue_ids, merged_into=None)
     if len(issues := list(unmerged.order_by("pk"))) < 2:
-        raise ConflictError("Select at least two issues to merge.")
+        is_stale = len(set(issue_ids)) > 1
+        raise ConflictError(
+            "These issues have been merged or removed since you opened the page."
+            if is_stale
+            else "Select at least two issues to merge."
+        )
     if len({issue.agent_id for issue in issues}) > 1:
         raise ConflictError("Only issues of the same agent can be merged.")
     kept, *others = issues
     kept.state = min((issue.state for issue in issues), key=IssueState.values.index)
     kept.resolved_at = max((issue.resolved_at for issue in issues if issue.resolved_at), default=None)
+    kept.resolved_after_chunk = max(issue.resolved_after_chunk for issue in issues)
     kept.regressed = kept.state in UNRESOLVED and any(issue.regressed for issue in issues)
     kept.is_critical = any(issue.is_critical for issue in issues)
     kept.assignee_id = next((issue.assignee_id for issue in issues if issue.assignee_id), None)

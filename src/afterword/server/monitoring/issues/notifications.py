@@ -52,6 +52,11 @@ def unread(user: User) -> QuerySet[Notification]:
     )
 
 
+def latest_news(user: User, limit: int = 5) -> list[tuple[str, IssueEvent]]:
+    """Return the newest unread notifications, as `issues/notifications.html` shows them."""
+    return [(news_of(each.event), each.event) for each in unread(user)[:limit]]
+
+
 def mark_read(user: User, events: QuerySet[IssueEvent]) -> None:
     # Look first, so that reading a page does not usually wait for SQLite's write lock.
     if (rows := unread(user).filter(event__in=events)).exists():

@@ -25,7 +25,6 @@ from afterword.server.platform.web.unsaved import not_saved
 from afterword.server.setup.agents.models import Agent
 
 PAGE_SIZE = 25
-NOTIFICATIONS_SHOWN = 5
 
 # The list's tabs, by the value of `state` in the address.
 _TABS: dict[str, tuple[str, tuple[IssueState, ...]]] = {
@@ -53,10 +52,7 @@ def list_issues(request: HttpRequest) -> HttpResponse:
         "has_any": has_any,
         "agents": Agent.objects.all(),
         "people": _people().exclude(pk=person(request).pk),
-        "notifications": [
-            (notifications.news_of(each.event), each.event)
-            for each in notifications.unread(person(request))[:NOTIFICATIONS_SHOWN]
-        ],
+        "notifications": notifications.latest_news(person(request)),
     }
     return render(request, "issues/issues.html", context)
 

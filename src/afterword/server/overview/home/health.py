@@ -94,6 +94,14 @@ class AgentHealth:
         return self.tally.grades[Grade.CRITICAL]
 
     @property
+    def graded_url(self) -> str:
+        return list_url(self.agent.id, self.period, graded=True)
+
+    @property
+    def handovers_url(self) -> str:
+        return list_url(self.agent.id, self.period, handed_over=True)
+
+    @property
     def criticals_url(self) -> str:
         return list_url(self.agent.id, self.period, grade=Grade.CRITICAL)
 

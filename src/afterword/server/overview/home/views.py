@@ -3,6 +3,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from afterword.server.admin.onboarding.checklist import setup_steps
+from afterword.server.grading.evaluations.views.filter_form import FilterForm
+from afterword.server.monitoring.issues.notifications import latest_news
 from afterword.server.overview.home.overview import Overview
 from afterword.server.platform.accounts.access import may_open, person, requires
 from afterword.server.platform.accounts.models import Role
@@ -13,11 +15,18 @@ from afterword.server.setup.agents.services import find_agent
 @requires(Role.VIEWER)
 def home(request: HttpRequest) -> HttpResponse:
     # The list of evaluations used to be here, and alerts that were sent then link to it with a filter.
-    if request.GET.keys() - {"page"}:
-        return redirect(reverse("dashboard", query=request.GET))
+    # It ignored any other parameter, such as a mail program adds.
+    if request.GET and (names := request.GET.keys() - set(FilterForm(request.GET).unknown)):
+        filters = [(name, values) for name, values in request.GET.lists() if name in names]
+        return redirect(reverse("dashboard", query=filters))
     steps = setup_steps(person(request))
-    context = {"overview": Overview(page=request.GET.get("page")), "steps": steps}
-    return render(request, "home/home.html", context | {"done": sum(step.is_done for step in steps)})
+    context = {
+        "overview": Overview(page=request.GET.get("page")),
+        "steps": steps,
+        "done": sum(step.is_done for step in steps),
+        "notifications": latest_news(person(request)),
+    }
+    return render(request, "home/home.html", context)
 
 
 @requires(Role.VIEWER)

@@ -13,6 +13,7 @@ from django.forms.utils import pretty_name
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
 
 SUBMISSION_FIELD = "submission"
 VERSION_FIELD = "edit_version"
@@ -90,6 +91,7 @@ def not_saved(
         "has_input": any(value.is_shown for value in values),
         "files": list(request.FILES),
         "button": button,
+        "back": _page_of_form(request),
         # It stays the same submission, so that one that did get through is not repeated.
         "submission": request.POST.get(SUBMISSION_FIELD) or request.POST.get("csrfmiddlewaretoken", ""),
         "csrf_token": get_token(request),
@@ -105,6 +107,12 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         return HttpResponse(render_to_string("403_csrf.html"), status=403)
     advice = "The page was opened before you last logged in. Send it again if you still want to."
     return not_saved(request, 403, "The form has expired", advice, button="Send it again")
+
+
+def _page_of_form(request: HttpRequest) -> str:
+    """Returns the page that sent the form, or Home if that is not known or is on another site."""
+    page = request.headers.get("Referer", "")
+    return page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else "/"
 
 
 def _choice_labels(request: HttpRequest) -> dict[tuple[str, str], str]:

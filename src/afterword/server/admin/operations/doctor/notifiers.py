@@ -38,7 +38,7 @@ def notifiers() -> Iterator[CheckResult]:
     if failed := Delivery.objects.filter(state=Delivery.State.FAILED).count():
         yield problem(
             f"Alerts that were not delivered: {failed:,}.",
-            "Mend the cause, then send them again from the dashboard.",
+            "Mend the cause, then send them again from Home.",
         )
 
 

@@ -104,6 +104,7 @@ class FilterForm(forms.Form):
     unsure_of = _text("Unsure of")
     misquoted = _text("Quote not found for")
     corrected = _flag("Corrected by a person")
+    handed_over = _flag("Handed over to a person")
     graded = _flag("Has a grade")
 
     def __init__(self, query: QueryDict, also: Collection[str] = ()) -> None:

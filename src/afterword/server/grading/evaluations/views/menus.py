@@ -25,7 +25,7 @@ MOST_CHOICES = 100
 _POINT = "point."  # It stands before a data point's id, in the name of its menu.
 _FIELDS = ("agent", "grade", "period", "issue", "topic", "criterion", "tag", "sentiment", "state", "version")
 _TYPED = ("user_id", "conversation")
-_FLAGS = ("unsure", "corrected")
+_FLAGS = ("handed_over", "unsure", "corrected")
 _ROUTES = {"chats": "chats", "data": "data_points"}
 
 
@@ -141,7 +141,11 @@ def _values(form: FilterForm, name: str) -> Iterable[tuple[str, str]]:
         case "agent":
             return form.agents.items()
         case "tag":
-            return {tag.name: tag.name for rubric in form.rubrics for tag in rubric.config.tags}.items()
+            # Conversations also carry tags that no rubric has: a topic's, or one that was removed since.
+            used = counts.by_key([None, None], RollupKind.TAG, agent)
+            commonest = sorted(used, key=lambda tag: -used[tag][0].conversations)[:MOST_CHOICES]
+            own = [tag.name for rubric in form.rubrics for tag in rubric.config.tags]
+            return {tag: tag for tag in (*own, *commonest)}.items()
         case "criterion":
             return {
                 c.id: f"{c.name} ({rubric.agent.name})" if len(form.rubrics) > 1 else c.name

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from afterword.core.text import storable
 from afterword.server.grading.evaluations.models import SavedView
-from afterword.server.grading.evaluations.views.filter_form import changed
+from afterword.server.grading.evaluations.views.filter_form import FilterForm, changed
 from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.web.forms import refuse
@@ -24,6 +24,8 @@ def save_view(request: HttpRequest) -> HttpResponse:
     name, (route, query) = name_in(request), list_of(request)
     if not 0 < len(name) <= MAX_NAME:
         refuse(request, f"Give the view a name of up to {MAX_NAME} characters.")
+    elif FilterForm(request.GET).errors:
+        refuse(request, "The view was not saved, because one of its filters is not valid.")
     elif SavedView.objects.exclude(name=name).count() >= MOST_VIEWS:
         refuse(request, f"The limit is {MOST_VIEWS} saved views. Delete one first.")
     else:
