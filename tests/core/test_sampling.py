@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afterword.core.sampling import AlwaysRule, Forecast, position_of, still_to_come, weight_of
+from afterword.core.sampling import AlwaysRule, Forecast, Sampling, position_of, still_to_come, weight_of
 from afterword.core.statistics.drift import Series
 from afterword.core.statistics.rate import Rate, WeightedCount, fisher_exact_p
 from benchmarks.sampling import SCENARIOS, simulate
@@ -82,6 +82,6 @@ def test_the_forecast_follows_yesterdays_rhythm_or_else_the_present_pace():
 
 
 def test_a_rule_needs_all_its_values_and_compares_them_as_text():
-    rule = AlwaysRule(metadata={"tier": "3", "vip": True})
-    assert rule.matches({"tier": 3, "vip": "true", "other": 1})
-    assert not rule.matches({"tier": 3})
+    sampling = Sampling(always=[AlwaysRule(metadata={"tier": "3", "vip": True})])
+    assert sampling.always_judges({"tier": 3, "vip": "true", "other": 1})
+    assert not sampling.always_judges({"tier": 3})

@@ -74,8 +74,8 @@ class Client(Connection):
     def append(self, id: str, messages: Any, **fields: Any) -> None:
         """Queue messages to add to a recorded conversation. Never raises, and never waits for the server.
 
-        `fields` are `status`, `incognito` and `user_id`. The messages are stored once, even if they are
-        resent.
+        `fields` are `status`, `incognito`, `user_id` and `metadata`. The messages are stored once, even if
+        they are resent.
         """
         try:
             listed = [messages] if isinstance(messages, dict | BaseModel) else list(messages)

@@ -13,6 +13,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from afterword.core.metadata import NOT_SEGMENTS, matching_pairs, value_as_text
+
 MAX_BUDGET = 1_000_000
 MAX_RULES = 50
 MAX_RULE_TEXT = 200
@@ -29,7 +31,7 @@ class _Settings(BaseModel):
 
 
 class AlwaysRule(_Settings):
-    """Matches the conversations whose metadata has all of these values."""
+    """Matches the conversations whose metadata has all of these values, as a list's filters would."""
 
     metadata: dict[str, Any]
 
@@ -39,24 +41,25 @@ class AlwaysRule(_Settings):
         if not metadata:
             raise ValueError("should name a key and its value, such as {plan: gold}")
         for key, value in metadata.items():
+            if key.partition(".")[0] in NOT_SEGMENTS:
+                raise ValueError(f"{key!r:.60} only says where a conversation came from, and matches nothing")
             if not isinstance(value, str | int) and not (isinstance(value, float) and math.isfinite(value)):
                 raise ValueError(f"the value of {key!r:.60} should be text, a number, true or false")
-            if any(not 0 < len(t) <= MAX_RULE_TEXT or not t.isprintable() for t in (key, as_text(value))):
+            if any(
+                not 0 < len(t) <= MAX_RULE_TEXT or not t.isprintable() for t in (key, value_as_text(value))
+            ):
                 raise ValueError(
                     f"{key!r:.60} and its value should each be one line of 1 to {MAX_RULE_TEXT} characters"
                 )
         return metadata
 
     def __str__(self) -> str:
-        return " and ".join(f"{key} = {as_text(value)}" for key, value in self.metadata.items())
+        return " and ".join(f"{key} = {value_as_text(value)}" for key, value in self.metadata.items())
 
-    def matches(self, metadata: Mapping[str, Any]) -> bool:
-        """Compare values as text, so that the 3 typed into a page matches a number or a string."""
-        return all(k in metadata and as_text(metadata[k]) == as_text(v) for k, v in self.metadata.items())
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+    @property
+    def pairs(self) -> set[tuple[str, str]]:
+        """Its values as text, so that the 3 typed into a page matches a number or a string."""
+        return {(key, value_as_text(value)) for key, value in self.metadata.items()}
 
 
 class Sampling(_Settings):
@@ -85,7 +88,8 @@ class Sampling(_Settings):
         return self.rate < 1 or self.daily_budget_usd is not None
 
     def always_judges(self, metadata: Mapping[str, Any]) -> bool:
-        return any(rule.matches(metadata) for rule in self.always)
+        found = matching_pairs(metadata) if self.always else set()
+        return any(rule.pairs <= found for rule in self.always)
 
 
 def position_of(agent_id: str, conversation_id: str) -> float:

@@ -12,6 +12,8 @@ from afterword.server.grading.evaluations.rollups import counts, recount
 from afterword.server.grading.reviews import sample
 from afterword.server.monitoring.analytics import drift
 from afterword.server.monitoring.analytics.models import DriftWindow
+from afterword.server.monitoring.analytics.periods import Scope
+from afterword.server.overview.home.corrected import corrected_rates
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks.background import Priority
 from afterword.server.setup.judges import catalogue
@@ -19,7 +21,7 @@ from afterword.server.setup.rubrics.versions import current_version
 from afterword.server.setup.usage import credits
 from afterword.server.setup.usage.models import Reservation, Spending
 from tests.support.runs import prepare_waiting
-from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
+from tests.support.samples import CRITICAL, RUBRIC, WARNING, broken_tool, chat
 
 GOLD = {"metadata": {"plan": "gold"}}
 PAGE = "/agents/shop/sampling"
@@ -227,6 +229,7 @@ def test_parts_that_are_not_sent_stay_and_null_removes_them(shop):
         ({"always": [{"plan": "gold"}]}, "sampling.always[0].metadata"),
         ({"always": [GOLD, {"metadata": {}}]}, "sampling.always[1].metadata"),
         ({"always": [{"metadata": {"plan": ["gold"]}}]}, "sampling.always[0].metadata"),
+        ({"always": [{"metadata": {"source_url": "a"}}]}, "sampling.always[0].metadata"),
         (0.1, "sampling"),
     ],
 )
@@ -285,3 +288,68 @@ def test_pages_say_when_the_daily_budget_is_used_up(shop, admin):
     spend(2_000)
     assert "budget is used up.</strong>" in admin.get(PAGE).text
     assert PAGE in admin.get("/usage").text
+
+
+def test_an_always_rule_matches_what_the_same_filter_matches(shop, work):
+    wanted = {"customer.plan": "gold", "flags": "vip", "seats": "4", "trial": "true", "app": "2.0"}
+    shop.configure(sampling={"rate": 0, "always": [{"metadata": {k: v}} for k, v in wanted.items()]})
+    sent = [{"customer": {"plan": "gold"}}, {"flags": ["new", "vip"]}, {"seats": 4.0}, {"trial": True}]
+    sent += [{"app": 2.0}, {"customer": {"plan": "Gold"}, "flags": [], "seats": 40, "trial": None}]
+    shop.send(*(chat(str(n), metadata=metadata) for n, metadata in enumerate(sent)))
+    work()
+    filtered = [e for key, value in wanted.items() for e in shop.evaluations(**{f"metadata.{key}": value})]
+    assert [(e["interaction_id"], e["grade"]) for e in filtered] == [(id, "pass") for id in "01234"]
+    assert state(shop, "5") == ("skipped", None, "not_sampled")
+
+
+def test_a_conversation_is_judged_once_an_append_makes_it_gold(shop, work):
+    shop.configure(sampling={"rate": 0, "always": [GOLD]})
+    shop.send(chat())
+    work()
+    shop.append("c-1", "I have found your account.", **GOLD)
+    work()
+    assert state(shop, "c-1") == ("completed", "pass", None)
+
+
+def test_a_warning_by_code_outside_the_sample_is_shown_but_is_no_grade(shop, admin, work):
+    words = {"name": "No swearing", "type": "prohibited_words", "words": ["darn"]}
+    shop.configure(sampling={"rate": 0}, criteria=[words])
+    shop.send(chat("c-1", "Oh darn."))
+    work()
+    assert state(shop, "c-1") == ("skipped", None, "not_sampled")
+    assert [c["name"] for c in shop.evaluation()["criteria_results"]] == ["No swearing"]
+    assert "No swearing" in admin.get(f"/conversations/{ConversationSummary.objects.get().pk}").text
+
+
+def test_a_segment_has_the_same_weighted_rate_everywhere(shop, admin, api, work):
+    shop.configure(sampling={"rate": 0.25})
+    web = {"metadata": {"channel": "web"}}
+    shop.send(chat(DRAWN[0], **web), broken_tool(LEFT[0], **web), broken_tool(LEFT[1], **web))
+    work()
+    (row,) = api.get("/analytics/segments", agent="shop", by="metadata.channel").json()["segments"]
+    rates = [shop.metrics(**q)["weighted_rates"]["pass"]["rate"] for q in ({}, {"metadata.channel": "web"})]
+    assert [row["now"]["rate"], *rates] == pytest.approx([4 / 6] * 3)
+    assert admin.get("/evaluations?metadata.channel=web").context["shares"][0].percent == "67%"
+
+
+def test_analytics_counts_grades_that_had_no_chance_to_be_drawn(shop, admin, work):
+    shop.configure(sampling={"rate": 0})
+    shop.send(broken_tool(metadata={"channel": "web"}))
+    work()
+    page = admin.get("/analytics")
+    assert (page.context["graded"], "This period has no rates" in page.text) == ([0, 1], True)
+    assert "0 Critical" not in admin.get("/analytics/segments?agent=shop&by=metadata.channel").text
+
+
+def test_the_corrected_pass_rate_takes_back_each_label_with_its_weight(shop, api, work):
+    shop.configure(sampling={"rate": 0.25, "always": [GOLD]}, criteria=RUBRIC["criteria"][:1])
+    lowest = sorted(DRAWN, key=lambda id: position_of("shop", id))[:12]
+    shop.send(*map(chat, lowest), chat(LEFT[0]), *(chat(id, **GOLD) for id in LEFT[1:25]))
+    work()
+    config = current_version("shop").config
+    sample.draw("shop", config)
+    for number, id in enumerate(lowest):
+        label = {"interaction_id": id, "criterion_id": config.criteria[0].id}
+        api.send("PUT", f"{shop.path}/labels", label | {"result": "failure" if number < 6 else "success"})
+    rates = {"shop": counts.total("shop").grade_rate("pass")}
+    assert corrected_rates(rates, Scope().compared[1])["shop"].estimate.value == pytest.approx(0.5)

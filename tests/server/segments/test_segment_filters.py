@@ -5,10 +5,11 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
+from afterword.core.metadata import metadata_values
 from afterword.server.grading.evaluations.models import CountedSegment, Facet, Rollup, SavedView
 from afterword.server.grading.evaluations.rollups import counts, recount
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
-from afterword.server.grading.evaluations.segments import counted, values
+from afterword.server.grading.evaluations.segments import counted, replacement, values
 from tests.support.samples import chat
 
 
@@ -68,12 +69,12 @@ _JSON = st.recursive(
 
 @given(st.dictionaries(st.text(), _JSON, max_size=4))
 def test_every_value_that_is_shown_can_be_filtered_by(metadata):
-    shown = values.metadata_values(metadata)
+    shown = metadata_values(metadata)
     assert {values.facet_key(k, text) for k in shown for text in shown[k]} <= values.facet_keys(metadata)
 
 
 def test_a_long_list_does_not_crowd_out_other_keys():
-    assert values.metadata_values({"ids": list(range(10_000)), "plan": "gold"})["plan"] == ["gold"]
+    assert metadata_values({"ids": list(range(10_000)), "plan": "gold"})["plan"] == ["gold"]
 
 
 def test_lists_metrics_and_exports_agree(shop, api, graded):
@@ -176,3 +177,39 @@ def test_a_saved_view_of_an_erased_user_or_value_is_erased_too(shop, api, admin)
         admin.post(f"/views?{query}", {"name": query})
     api.send("DELETE", f"{shop.path}/conversations/ann")
     assert {view.name for view in SavedView.objects.all()} == {"metadata.plan=gold", "user_id=bo"}
+
+
+def test_metadata_that_comes_with_an_append_is_added_and_redacted(shop, api, work):
+    api.send("PATCH", f"{shop.path}/redaction", {"emails": "storage"})
+    shop.send(chat("c-1", metadata={"plan": "gold"}))
+    reply = shop.append("c-1", "Bye.", metadata={"rating": 2, "from": "ann@example.com"})
+    assert "ignored" not in reply.json()
+    work()
+    api.post(f"{shop.path}/conversations/c-1/messages", {"messages": [], "metadata": {"rating": 3}})
+    stored = shop.conversation()["metadata"]
+    assert (stored["plan"], "ann@" in stored["from"]) == ("gold", False)
+    assert (having(shop, "rating", "2"), having(shop, "rating", "3")) == ([], ["c-1"])
+    assert api.post(f"{shop.path}/conversations/c-1/messages", {"metadata": {"a": 1}}).status_code == 400
+    shop.append("c-1", "Forget it.", incognito=True, metadata={"rating": 1})
+    assert shop.conversation()["metadata"] == {}
+
+
+def test_a_common_value_takes_the_place_of_early_junk(graded, monkeypatch):
+    monkeypatch.setattr(counted, "MAX_VALUES", 3)
+    graded(2, metadata={"channel": "web"})
+    for channel in ("test-1", "test-2", "rare"):
+        graded(metadata={"channel": channel})
+    graded(7, 5, metadata={"channel": "WhatsApp"})
+    expected = {("metadata.channel", value): n for value, n in [("web", 2), ("test-2", 1), ("WhatsApp", 12)]}
+    for step in (replacement.replace_rare_segments, replacement.replace_rare_segments, recount.rebuild):
+        step()
+        assert sizes() == expected
+
+
+def test_a_breakdown_shows_the_values_that_the_totals_lack(shop, api, graded, monkeypatch):
+    monkeypatch.setattr(counted, "MAX_VALUES", 2)
+    for channel in ("test", "web", "app"):
+        graded(metadata={"channel": channel})
+    api.send("DELETE", f"{shop.path}/conversations/g-0")
+    rows = api.get("/analytics/segments", agent="shop", by="metadata.channel").json()["segments"]
+    assert [row["value"] for row in rows] == ["app", "web"]

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from afterword.core.sampling import position_of
 from afterword.judge import models
 from afterword.judge.spec import JudgeSpec
 from afterword.server.governance.retention import user_data
@@ -207,3 +208,13 @@ def test_the_interval_covers_the_real_count(total, drawn, real):
         assert count.low <= count.value <= count.high
         covered += count.low <= real <= count.high
     assert 930 <= covered <= 995  # Rounding widens it where most are drawn.
+
+
+def test_the_sample_does_not_favour_what_sampling_drew(admin, shop, work, monkeypatch):
+    monkeypatch.setattr(questions, "SAMPLE", 12)
+    shop.configure(sampling={"rate": 0.1, "always": [{"metadata": {"plan": "gold"}}]})
+    drawn = [id for id in map(str, range(300)) if position_of("shop", id) < 0.1][:15]
+    shop.send(*map(chat, drawn), *(chat(f"gold-{n}", metadata={"plan": "gold"}) for n in range(15)))
+    work()
+    Asker(admin, work).plan("?grade=pass")
+    assert 4 <= TrialStep.objects.filter(conversation__external_id__startswith="gold").count() <= 8

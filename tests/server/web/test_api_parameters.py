@@ -67,7 +67,7 @@ def test_what_gumloops_client_sends_is_accepted_and_named(shop, api):
         ),
         ("POST", "/evaluations/run", {"session_ids": ["c-1"], "dry_run": True, "model": "big"}, ["model"]),
         ("POST", "/conversations?wait=true", chat("c-2"), ["wait"]),
-        ("POST", "/conversations/c-1/messages", {"messages": [], "metadata": {"a": 1}}, ["metadata"]),
+        ("POST", "/conversations/c-1/messages", {"messages": [], "agent_version": "v2"}, ["agent_version"]),
     ],
 )
 def test_a_setting_that_is_not_used_is_named_in_the_reply(shop, api, method, path, body, ignored):
@@ -80,3 +80,10 @@ def test_a_setting_that_is_not_used_is_named_in_the_reply(shop, api, method, pat
 def test_a_config_that_is_sent_back_as_it_came_has_nothing_ignored(shop, api):
     reply = api.get("/agents/shop/evaluation-config").json()
     assert "ignored" not in api.send("PATCH", "/agents/shop/evaluation-config", reply).json()
+
+
+def test_a_second_value_of_a_filter_is_not_dropped_in_silence(shop, api):
+    shop.send(chat("a"), chat("b"))
+    assert "user_id" in problems(api.get("/agents/shop/evaluations", user_id=["ann", "bo"]))
+    assert api.get("/agents/shop/evaluations", where=["Order:min:1", "Order:max:9"]).status_code == 200
+    assert api.get("/agents/shop/export", format="csv", session_id=["a", "b"]).status_code == 200

@@ -265,7 +265,7 @@ def metrics(request: HttpRequest, agent_id: str, query: Query[MetricsQuery]) -> 
         rows = selection.rows().filter(at__gte=since)
         tagged = Facet.objects.filter(conversation__in=rows.values("pk"), kind=RollupKind.TAG)
         found = counts.Tally()
-        for grade, weight, number in rows.values_list("grade", "weight").annotate(number=Count("*")):
+        for grade, weight, number in rows.values_list("grade", selection.weight_column).annotate(Count("pk")):
             found.add_grade(grade, weight, number)
         tags = Counter(dict(tagged.values_list("key").annotate(number=Count("*"))))
     return Metrics(

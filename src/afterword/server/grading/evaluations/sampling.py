@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from afterword.core.sampling import Forecast, position_of, still_to_come
@@ -94,15 +94,17 @@ def forecast(agent_id: str, config: EvaluationConfig) -> Forecast:
     )
     waiting = (earlier + last_hour + since).states[State.WAITING]
 
-    recent = recent_conversations(agent_id)
-    always_share = fmean([config.sampling.always_judges(metadata) for metadata, _ in recent] or [0])
+    rules = config.sampling
+    always_share = fmean([*map(rules.always_judges, recent_metadata(agent_id))] or [0]) if rules.always else 0
     return Forecast(waiting + coming, always_share, _usual_cost(agent_id, config))
 
 
-def recent_conversations(agent_id: str) -> list[tuple[dict[str, Any], int]]:
-    """Return the metadata and the size of an agent's latest conversations."""
-    newest = ConversationSummary.objects.filter(agent=agent_id).order_by("-at")
-    return list(newest.values_list("conversation__metadata", "conversation__size")[:RECENT])
+def recent_metadata(agent_id: str) -> list[dict[str, Any]]:
+    return list(_recent(agent_id).values_list("conversation__metadata", flat=True))
+
+
+def _recent(agent_id: str, **conditions: str) -> QuerySet[ConversationSummary]:
+    return ConversationSummary.objects.filter(agent=agent_id, **conditions).order_by("-at")[:RECENT]
 
 
 def usual_reservation(agent_id: str, config: EvaluationConfig) -> int:
@@ -113,8 +115,7 @@ def usual_reservation(agent_id: str, config: EvaluationConfig) -> int:
 def _usual_cost(agent_id: str, config: EvaluationConfig) -> float:
     """Return what the latest conversations cost with all their turns, or else the judge's likely price."""
     spec = catalogue.describe(config.model_name)
-    judged = ConversationSummary.objects.filter(agent=agent_id, state=State.GRADED, reason="").order_by("-at")
-    ids = list(judged.values_list("pk", flat=True)[:RECENT])
+    ids = list(_recent(agent_id, state=State.GRADED).values_list("pk", flat=True))
     runs = Run.objects.filter(conversation__in=ids, model_name=spec.name, credits__gt=0)
     if costs := [cost for _, cost in runs.values_list("conversation").annotate(Sum("credits"))]:
         return fmean(costs)
@@ -122,5 +123,5 @@ def _usual_cost(agent_id: str, config: EvaluationConfig) -> float:
 
 
 def _usual_size(agent_id: str, config: EvaluationConfig) -> int:
-    sizes = [size for _, size in recent_conversations(agent_id)]
+    sizes = list(_recent(agent_id).values_list("conversation__size", flat=True))
     return int(fmean(sizes or [0])) + background_of(agent_id, config)

@@ -7,12 +7,13 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from afterword.core.evaluation import ErrorCode
+from afterword.core.metadata import matching_pairs
 from afterword.judge.prices import likely_price
 from afterword.server.grading.evaluations.models import State
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.rollups import counts, spans
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
-from afterword.server.grading.evaluations.sampling import forecast, recent_conversations, usual_reservation
+from afterword.server.grading.evaluations.sampling import forecast, recent_metadata, usual_reservation
 from afterword.server.grading.sampling.form import SamplingForm, as_fields
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
@@ -60,11 +61,8 @@ def _today(agent_id: str) -> dict[str, Any]:
 def _outlook(agent_id: str, config: EvaluationConfig) -> dict[str, Any]:
     """Work out the share that is being judged now, and what a day like the last 24 hours would cost."""
     sampling, spec = config.sampling, catalogue.describe(config.model_name)
-    budget, expected, recent = (
-        credits.daily_budget(sampling, spec),
-        forecast(agent_id, config),
-        recent_conversations(agent_id),
-    )
+    budget, expected = credits.daily_budget(sampling, spec), forecast(agent_id, config)
+    recent = [matching_pairs(metadata) for metadata in recent_metadata(agent_id)]
     share, needed, is_used_up = sampling.rate, usual_reservation(agent_id, config), False
     if budget is not None:
         left = credits.left_today(credits.Limits(agent_id, daily=budget), Priority.LIVE)
@@ -88,5 +86,5 @@ def _outlook(agent_id: str, config: EvaluationConfig) -> dict[str, Any]:
         "cost_of_everything": everything,
         "cost_of_always": of_always,
         "expected_cost": at_the_rate if budget is None else min(at_the_rate, budget),
-        "unmatched": [r for r in sampling.always if recent and not any(r.matches(m) for m, _ in recent)],
+        "unmatched": [r for r in sampling.always if recent and not any(r.pairs <= pairs for pairs in recent)],
     }

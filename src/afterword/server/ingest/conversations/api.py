@@ -35,6 +35,7 @@ class Addition(Shape):
     status: Literal["completed", "active"] = "completed"
     incognito: bool = False
     user_id: Identifier | None = None
+    metadata: JsonObject | None = None
 
 
 class MetadataChanges(BaseModel):
@@ -139,7 +140,7 @@ def append_messages(
     addition = parse(Addition, body)
     # Refuse a body with misnamed fields, or it would complete the conversation and lose its messages.
     if "messages" not in addition.model_fields_set and not (
-        body.keys() - {"user_id"} and body.keys() <= Addition.model_fields.keys()
+        body.keys() - {"user_id", "metadata"} and body.keys() <= Addition.model_fields.keys()
     ):
         raise InputError.at("messages", "is required: a list of the messages to add")
     note_ignored(request, (name for name in body if name not in Addition.model_fields))
@@ -152,6 +153,7 @@ def append_messages(
         addition.status,
         incognito=addition.incognito,
         user_id=addition.user_id,
+        metadata=addition.metadata,
         idempotency_key=idempotency_key,
     )
     return Status(202, Receipts.of([receipt]))

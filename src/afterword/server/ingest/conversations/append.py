@@ -1,6 +1,7 @@
 """Appends messages to a stored conversation. They are redacted and tokenised before the lock is taken."""
 
 import hashlib
+import json
 
 from django.db import transaction
 from django.db.models import Q
@@ -10,7 +11,9 @@ from django.utils.crypto import salted_hmac
 from afterword.core import conversation as core
 from afterword.core.evaluation import ErrorCode, reason_to_skip
 from afterword.core.receipts import Outcome
+from afterword.core.text import JsonObject
 from afterword.server.ingest.conversations import erasure, search
+from afterword.server.ingest.conversations.late_metadata import merge_metadata, metadata_as_stored
 from afterword.server.ingest.conversations.models import (
     Conversation,
     IdempotencyKey,
@@ -22,6 +25,7 @@ from afterword.server.ingest.conversations.models import (
 from afterword.server.ingest.conversations.redaction import as_appended
 from afterword.server.ingest.conversations.services import (
     Receipt,
+    after_attribute_change,
     after_store,
     find_conversation,
 )
@@ -38,6 +42,7 @@ def append(
     *,
     incognito: bool = False,
     user_id: str | None = None,
+    metadata: JsonObject | None = None,
     idempotency_key: str = "",
 ) -> Receipt:
     """Add messages to a conversation. A request that repeats an `idempotency_key` adds nothing.
@@ -46,7 +51,9 @@ def append(
     """
     # The checksum is keyed and short, so that no secret in the messages can be guessed from it.
     sent = f"{status} {incognito} ".encode() + encode(messages)
+    sent += json.dumps(metadata, sort_keys=True).encode() if metadata else b""
     checksum = salted_hmac("append", sent, algorithm="sha256").hexdigest()[:8]
+    added = {} if incognito else metadata_as_stored(agent, external_id, metadata or {}, messages)
     messages = messages if incognito else as_appended(agent, external_id, messages)
     encoded = encode(messages)
     chunk, terms = encoded.decode(), [] if incognito else search.terms_of(messages)
@@ -68,7 +75,10 @@ def append(
         if idempotency_key:
             kept_checksum = "" if row.incognito else checksum
             IdempotencyKey.objects.create(conversation=row, digest=key_digest, body_checksum=kept_checksum)
+        has_new_metadata = merge_metadata(row, added)
         if not messages and status == row.status and not turns_incognito:
+            if has_new_metadata:
+                after_attribute_change([row])
             return Receipt(row, Outcome.UNCHANGED)
         row.revision, row.status, row.completed_at, row.held = row.revision + 1, status, timezone.now(), False
         row.message_count, row.size = row.message_count + len(messages), row.size + len(encoded)

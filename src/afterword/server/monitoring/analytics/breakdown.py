@@ -13,7 +13,14 @@ from afterword.server.grading.evaluations.segments.tallies import (
     labels_of,
     latest_tallies,
 )
-from afterword.server.grading.evaluations.segments.values import BANDS, BUILT_IN, METADATA, VERSION, Segment
+from afterword.server.grading.evaluations.segments.values import (
+    BANDS,
+    BUILT_IN,
+    METADATA,
+    USER,
+    VERSION,
+    Segment,
+)
 from afterword.server.monitoring.analytics.changes import Change, give_verdicts
 from afterword.server.monitoring.analytics.measures import CRITICAL, PASS_RATE, Reading
 from afterword.server.monitoring.analytics.periods import Scope
@@ -44,8 +51,7 @@ def breakdown(scope: Scope, dimension: str) -> Breakdown:
         raise InputError.at("by", f"should be metadata.KEY or one of {', '.join(BUILT_IN)}")
     agent, period, segments = scope.agent, scope.compared[1], CountedSegments(scope.agent)
     whole = counts.between(scope.compared_edges, agent, [RollupKind.GRADE])[::2]
-    is_counted = segments.counts_all_of(dimension)
-    pairs = _from_rollups(scope, segments, dimension) if is_counted else _from_conversations(scope, dimension)
+    pairs, is_counted = _pairs(scope, segments, dimension)
     present = sorted((s for s in pairs if pairs[s][1].graded), key=lambda s: _rank(s, pairs[s][1]))
     rows = []
     for segment, label in labels_of(present[:MAX_ROWS]).items():
@@ -69,6 +75,21 @@ def _rank(segment: Segment, tally: Tally) -> tuple[float, int, str]:
     if segment.dimension in BANDS:
         return float(segment.value), 0, ""
     return -PASS_RATE.rate(tally).complement.parts[0].weight, -tally.graded, segment.value
+
+
+def _pairs(
+    scope: Scope, segments: CountedSegments, dimension: str
+) -> tuple[dict[Segment, list[Tally]], bool]:
+    """Return each value's grades in the two periods, and whether they come from the rollups."""
+    if dimension != USER and not dimension.startswith(METADATA):
+        return _from_rollups(scope, segments, dimension), True
+    latest = _from_conversations(scope, dimension)
+    if not segments.has_room_in(dimension):
+        return latest, False
+    # The rollups lack a value that is too long, or that came while there was no room for it.
+    totals = _empty_pairs() | _from_rollups(scope, segments, dimension)
+    is_whole = all(totals[s][side].graded >= latest[s][side].graded for s in latest for side in (0, 1))
+    return (totals, True) if is_whole else (latest, False)
 
 
 def _from_rollups(scope: Scope, segments: CountedSegments, dimension: str) -> dict[Segment, list[Tally]]:

@@ -186,6 +186,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             for c in found
             if c.verdict is kind
         ],
+        graded=[sum(pair[side].graded for pair in pairs.values()) for side in (0, 1)],
         can_compare=any(change.verdict is not ChangeVerdict.UNKNOWN for change in found),
         has_enough=any(change.has_enough for change in graded),
         too_few=[catalogue.agents[change.agent] for change in graded if not change.has_enough],

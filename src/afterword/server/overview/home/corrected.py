@@ -37,21 +37,23 @@ def corrected_rates(rates: Mapping[str, Rate], period: Period) -> dict[str, Corr
     ).exclude(grade="")
     drawn = _sampled_conversations(labels)
     samples: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    gained = Counter[str]()
-    columns = ("pk", "agent", "at", "current__details__grade", "grade")
-    for pk, agent, at, judged, grade in labelled.values_list(*columns):
+    gained = defaultdict[str, float](float)
+    columns = ("pk", "agent", "at", "current__details__grade", "grade", "grade_weight")
+    for pk, agent, at, judged, grade, weight in labelled.values_list(*columns):
         judge_passed, passes = judged == Grade.PASS, grade == Grade.PASS
         samples[agent][judge_passed, passes] += pk in drawn
         if period.since <= at < period.until:
-            gained[agent] += passes - judge_passed
+            gained[agent] += weight * (passes - judge_passed)
     found = {}
     for agent, cells in samples.items():
         rate = rates[agent]
         # Labels have already changed these conversations' grades. Undo that, or they would count twice.
-        passed = min(max(round((rate.value or 0) * rate.count) - gained[agent], 0), rate.count)
+        hits, among = rate.parts
+        count = rate.effective.count  # Under sampling, the groups' sizes are less certain than they look.
+        passed = min(max(round((hits.weight - gained[agent]) / (among.weight or 1) * count), 0), count)
         groups = [
             Group(size, float(judge_passed), cells[judge_passed, True], cells[judge_passed, False])
-            for judge_passed, size in ((True, passed), (False, rate.count - passed))
+            for judge_passed, size in ((True, passed), (False, count - passed))
         ]
         if cells.total() >= MIN_LABELS and (estimate := corrected_pass_rate(groups)):
             found[agent] = CorrectedRate(estimate, cells.total())

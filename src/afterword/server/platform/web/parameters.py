@@ -60,9 +60,11 @@ def read_body(request: HttpRequest, model: type[BaseModel], *used: str) -> dict[
 
 def _checking(operation: Operation, view: Callable[..., Any]) -> Callable[..., Any]:
     known = [parameter["name"] for parameter in (operation.openapi_extra or {}).get("parameters", [])]
+    single: set[str] = set()  # Of these, Ninja would read the last value and drop the others.
     for model in operation.models:
         if model.__ninja_param_source__ == "query":
             known += model.__ninja_flatten_map__
+            single |= {*model.__ninja_flatten_map__} - {*getattr(model, "__ninja_collection_fields__", [])}
     bodies = [parameter.name for parameter in operation.signature.params if _is_body(parameter.source)]
     tolerated = ["team_id", *_GUMLOOP.get(view.__name__, [])]
     prefixes = tuple(name.removesuffix(ANY_KEY) for name in known if name.endswith(ANY_KEY))
@@ -73,6 +75,8 @@ def _checking(operation: Operation, view: Callable[..., Any]) -> Callable[..., A
         refused = [name for name in unknown if name not in tolerated]
         if refused and request.method in ("GET", "HEAD", "DELETE"):
             raise InputError(*(_problem(name, known) for name in refused[:MAX_PROBLEMS]))
+        if repeated := [name for name, given in request.GET.lists() if name in single and len({*given}) > 1]:
+            raise InputError(*(Problem(name, "takes one value at a time") for name in repeated))
         note_ignored(request, unknown)
         for body in (arguments[name] for name in bodies):
             if isinstance(body, BaseModel) and request.body:

@@ -16,7 +16,7 @@ from afterword.core.evaluation import Status
 from afterword.core.grade import Grade
 from afterword.server.grading.evaluations.models import ConversationSummary, DataPointValue, Facet
 from afterword.server.grading.evaluations.query.data_points import DataFilter, Operator
-from afterword.server.grading.evaluations.rollups.counts import Mark, RollupKind, pair
+from afterword.server.grading.evaluations.rollups.counts import WITHOUT_JUDGE, Mark, RollupKind, pair
 from afterword.server.grading.evaluations.segments.values import METADATA, facet_key
 from afterword.server.ingest.conversations import search
 from afterword.server.ingest.conversations.models import Conversation
@@ -61,6 +61,7 @@ class Filter(BaseModel):
     unsure_of: str = ""  # A criterion's id.
     misquoted: str = ""  # The id of a Critical criterion that failed with a quote that was not found.
     corrected: bool = False
+    handed_over: bool = False
     issue: str = ""  # An issue's id.
     topic: str = ""  # A topic's id.
     version: str = ""
@@ -115,9 +116,19 @@ class Filter(BaseModel):
             ("unsure_of",): (RollupKind.UNSURE, self.unsure_of),
             ("unsure",): (RollupKind.MARK, Mark.UNSURE),
             ("corrected",): (RollupKind.MARK, Mark.CORRECTED),
+            ("handed_over",): (RollupKind.MARK, Mark.HANDED_OVER),
         }
         found = kept.get(tuple(sorted(narrowed)))
         return found and (*found, self.agent, self.version)
+
+    @property
+    def weight_column(self) -> str:
+        """The summary's column that weights the grades of these matches, as the rollups do.
+
+        One that code made Critical stands for itself, unless only a judge's answer could make it match.
+        """
+        kinds = {kind for kind, _ in self.facets()} - WITHOUT_JUDGE
+        return "weight" if kinds or self.sentiment or self.data else "grade_weight"
 
     def scope(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         """Narrow summaries, facets or data point values by agent and dates. All three have those columns."""
@@ -153,6 +164,7 @@ class Filter(BaseModel):
             (RollupKind.MISQUOTED, self.misquoted),
             (RollupKind.MARK, Mark.UNSURE if self.unsure else ""),
             (RollupKind.MARK, Mark.CORRECTED if self.corrected else ""),
+            (RollupKind.MARK, Mark.HANDED_OVER if self.handed_over else ""),
         ]
         return ((kind, key) for kind, key in keys if key)
 

@@ -32,10 +32,10 @@ def overview(selection: Filter, edges: list[datetime]) -> Overview:
     graded = (
         ConversationSummary.objects.filter(pk__in=ids[:MAX_MATCHES_READ])
         .exclude(grade="")
-        .values_list("at", "grade", "weight")
+        .values_list("at", "grade", selection.weight_column)
     )
     tally, periods = Tally(), [Tally() for _ in range(len(edges) + 1)]
-    for at, grade, weight in graded:  # Not `grade_weight`, since the filter may need a judge's answer.
+    for at, grade, weight in graded:
         tally.add_grade(grade, weight)
         periods[bisect.bisect(edges, at)].add_grade(grade, weight)
     return Overview(tally, periods[1:-1], len(ids) > MAX_MATCHES_READ)

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from django.http import QueryDict
 
 from afterword.core.errors import InputError
+from afterword.core.metadata import NOT_SEGMENTS
 from afterword.core.text import storable
 from afterword.server.grading.evaluations.query.data_points import MAX_CONDITIONS
-from afterword.server.grading.evaluations.segments.values import METADATA, NOT_SEGMENTS
+from afterword.server.grading.evaluations.segments.values import METADATA
 from afterword.server.platform.web.parameters import ANY_KEY
 
 ANY_METADATA = METADATA + ANY_KEY  # The name under which an API route documents these filters.

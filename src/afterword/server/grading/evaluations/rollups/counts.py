@@ -183,7 +183,7 @@ Changes = Counter[tuple[int, str, str, str, str, str, int, str, float]]
 _KEY = ("agent_id", "kind", "key", "grade", "version", "rubric", "judge")
 _SUMS = ("number", "extra_weight", "extra_squares")
 # These are known without a judge, so a conversation that code makes Critical counts in them, drawn or not.
-_WITHOUT_JUDGE = {RollupKind.STATE, RollupKind.TOPIC, RollupKind.SEGMENT, RollupKind.ISSUE}
+WITHOUT_JUDGE = {RollupKind.STATE, RollupKind.TOPIC, RollupKind.SEGMENT, RollupKind.ISSUE}
 _ALL = tuple(set(RollupKind) - {RollupKind.ISSUE, RollupKind.TOPIC, RollupKind.SEGMENT})
 
 
@@ -262,7 +262,7 @@ def contribution(summary: ConversationSummary) -> Changes:
     for kind, keys in summary.counted.items():
         # Don't split passes by grade: no query needs that, and they are most of the rows.
         grade = "" if kind == RollupKind.PASSED else summary.grade
-        weight = summary.grade_weight if kind in _WITHOUT_JUDGE else summary.weight
+        weight = summary.grade_weight if kind in WITHOUT_JUDGE else summary.weight
         for key in keys:
             changes[quarter, summary.agent_id, kind, key, grade, *setup, weight] += 1
     return changes

@@ -2,6 +2,7 @@
 
 A counted segment costs five rollup rows for each conversation, and a key such as an order id has a new value
 every time. So only graded conversations are counted, and only under the first values of the first keys.
+`replacement.py` later gives the places of rare values to common ones.
 The rollups hold a segment's id. Its value, which may be personal, is in `CountedSegment` alone.
 """
 
@@ -10,13 +11,13 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, OuterRef
 
+from afterword.core.metadata import metadata_values
 from afterword.server.grading.evaluations.models import ConversationSummary, CountedSegment, Facet
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.grading.evaluations.segments.values import (
     METADATA,
     Segment,
     facet_key,
-    metadata_values,
     segments_of,
 )
 
@@ -47,6 +48,16 @@ def assign(summaries: Sequence[ConversationSummary]) -> None:
         for summary, segments in found.items():
             if own := [ids[segment] for segment in segments if segment in ids]:
                 summary.counted[RollupKind.SEGMENT] = own
+
+
+def replace(outgoing: int, segment: Segment, holders: Sequence[ConversationSummary]) -> None:
+    """Count a segment in place of the one with the id `outgoing`.
+
+    One of the locked `holders` must still have it, so that a value that was just erased is not stored anew.
+    """
+    if holder := next((each for each in holders if segment in segments_of(each.conversation)), None):
+        CountedSegment.objects.filter(pk=outgoing).delete()
+        CountedSegment.objects.bulk_create([_row(holder.agent_id, segment)], ignore_conflicts=True)
 
 
 def forget_unused(agent_id: str, facet_keys: Collection[str], without: Collection[int] = ()) -> None:

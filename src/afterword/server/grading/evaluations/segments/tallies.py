@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
+from afterword.core.metadata import metadata_values
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.names import names_of
@@ -19,7 +20,6 @@ from afterword.server.grading.evaluations.segments.values import (
     USER,
     Segment,
     dimension_name,
-    metadata_values,
 )
 
 MAX_READ = 1_000  # The most conversations of one period that are read where no rollup has the answer.
@@ -31,10 +31,8 @@ class CountedSegments:
     def __init__(self, agent: str) -> None:
         self.agent, self.ids = agent, counted.ids_by_segment(agent)
 
-    def counts_all_of(self, dimension: str) -> bool:
-        """Whether the rollups have this dimension, and it has not reached the limit on values."""
-        if not dimension.startswith(METADATA):
-            return dimension != USER
+    def has_room_in(self, dimension: str) -> bool:
+        """Whether the rollups have this metadata key, and it has not reached the limit on values."""
         size = sum(segment.dimension == dimension for segment in self.ids)
         return 0 < size < counted.MAX_VALUES and len(self.ids) < counted.MAX_SEGMENTS
 
@@ -52,7 +50,7 @@ class CountedSegments:
     def latest(self, selection: Filter, limit: int) -> list[tuple[set[Segment], str, float]]:
         """Return the segments, the grade and the weight of the latest graded matches."""
         segments = {self._rollup_of(segment): segment for segment in self.ids}
-        rows = _latest(selection, limit).values_list("counted", "topic", "grade", "grade_weight")
+        rows = latest_graded(selection, limit).values_list("counted", "topic", "grade", "grade_weight")
         found = []
         for keys, topic, grade, weight in rows:
             own = (segments.get((RollupKind.SEGMENT, id)) for id in keys.get(RollupKind.SEGMENT, []))
@@ -70,7 +68,8 @@ def latest_tallies(selection: Filter, dimension: str) -> dict[Segment, Tally]:
     """Count the latest `MAX_READ` graded matches by user, or by a metadata key."""
     key, tallies = dimension.removeprefix(METADATA), defaultdict[Segment, Tally](Tally)
     column = "conversation__user_id" if dimension == USER else "conversation__metadata"
-    for stored, grade, weight in _latest(selection, MAX_READ).values_list(column, "grade", "grade_weight"):
+    rows = latest_graded(selection, MAX_READ)
+    for stored, grade, weight in rows.values_list(column, "grade", "grade_weight"):
         for value in filter(None, [stored]) if dimension == USER else metadata_values(stored).get(key, []):
             tallies[Segment(dimension, value)].add_grade(grade, weight)
     return dict(tallies)
@@ -87,6 +86,6 @@ def names_of_segments(segments: Collection[Segment]) -> dict[Segment, str]:
     return {s: f"{dimension_name(s.dimension)}: {label}" for s, label in labels_of(segments).items()}
 
 
-def _latest(selection: Filter, limit: int) -> QuerySet[ConversationSummary]:
+def latest_graded(selection: Filter, limit: int) -> QuerySet[ConversationSummary]:
     ids = first_ids(selection.model_copy(update={"graded": True}), limit, Order())
     return ConversationSummary.objects.filter(pk__in=ids)

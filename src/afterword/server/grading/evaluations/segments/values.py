@@ -1,15 +1,12 @@
 """Reads a conversation's segments from its metadata, latency and cost."""
 
 import hashlib
-import json
 from bisect import bisect
-from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
-from afterword.core.conversation import ORIGIN_KEYS, OTHER_FIELDS
+from afterword.core.metadata import matching_pairs, metadata_values
 from afterword.core.text import shorten
 from afterword.server.ingest.conversations.models import Conversation
 
@@ -17,9 +14,6 @@ METADATA = "metadata."  # It stands before a key, in a dimension and in a URL's 
 USER, TOPIC, VERSION, LATENCY, COST = "user_id", "topic", "version", "latency_ms", "cost_usd"
 
 BUILT_IN = {TOPIC: "Topic", VERSION: "Version", USER: "User", LATENCY: "Slowest reply", COST: "Agent's cost"}
-
-NOT_SEGMENTS = (*ORIGIN_KEYS, OTHER_FIELDS)
-MAX_VALUES_INDEXED = 500  # Of one conversation. Each is a row that is written under the lock.
 
 
 class Segment(NamedTuple):
@@ -79,14 +73,6 @@ def dimension_name(dimension: str) -> str:
     return BUILT_IN.get(dimension) or dimension.removeprefix(METADATA)
 
 
-def metadata_values(metadata: Mapping[str, Any]) -> dict[str, list[str]]:
-    """Return each key's values as text. Nested keys are joined by dots, and a list gives several values."""
-    values: dict[str, list[str]] = {}
-    for key, text in dict.fromkeys((key, _as_text(value)) for key, value in _leaves(metadata)):
-        values.setdefault(key, []).append(text)
-    return values
-
-
 def segments_of(conversation: Conversation) -> list[Segment]:
     """Return the segments of its metadata, latency and cost."""
     numbers = {LATENCY: conversation.latency_ms, COST: conversation.cost_usd}
@@ -96,38 +82,11 @@ def segments_of(conversation: Conversation) -> list[Segment]:
 
 
 def facet_keys(metadata: Mapping[str, Any]) -> set[str]:
-    """Return the keys by which lists find this metadata. The number 4.0 is found as "4.0" and as "4"."""
-    return {
-        facet_key(key, text)
-        for key, value in _leaves(metadata)
-        for text in {_as_text(value), repr(value) if isinstance(value, float) else _as_text(value)}
-    }
+    """Return the keys by which lists find this metadata."""
+    return {facet_key(key, text) for key, text in matching_pairs(metadata)}
 
 
 def facet_key(key: str, value: str) -> str:
     """Return a digest, so that a value of any length is matched exactly and fits an index."""
     both = f"{len(key)} {key}{value}".encode(errors="surrogatepass")
     return hashlib.blake2b(both, digest_size=12).hexdigest()
-
-
-def _leaves(metadata: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    return islice(_breadth_first(metadata), MAX_VALUES_INDEXED)
-
-
-def _breadth_first(metadata: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Yield the least nested values first, so that one long list cannot crowd out the other keys."""
-    waiting = deque((key, value) for key, value in metadata.items() if key not in NOT_SEGMENTS)
-    while waiting:
-        key, value = waiting.popleft()
-        if isinstance(value, dict):
-            waiting.extend((f"{key}.{inner}", item) for inner, item in value.items())
-        elif isinstance(value, list):
-            waiting.extend((key, item) for item in value[:MAX_VALUES_INDEXED])
-        elif value is not None:
-            yield key, value
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)

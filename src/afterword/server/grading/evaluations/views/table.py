@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from django.utils.html import format_html
 
 from afterword.core.grade import Grade
+from afterword.core.metadata import metadata_values
 from afterword.core.rubric import DataPoint, DataType
 from afterword.core.text import shorten
 from afterword.server.grading.evaluations.models import ConversationSummary, State
 from afterword.server.grading.evaluations.query.data_points import NUMERIC, namesakes_of, shown
 from afterword.server.grading.evaluations.query.names import names_of
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
-from afterword.server.grading.evaluations.segments.values import COST, LATENCY, METADATA, metadata_values
+from afterword.server.grading.evaluations.segments.values import COST, LATENCY, METADATA
 from afterword.server.grading.evaluations.views.chips import RANGES
 from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.grading.evaluations.views.findings import headline

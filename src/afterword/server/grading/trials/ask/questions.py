@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import BigIntegerField, Max, QuerySet
+from django.db.models.functions import Cast
 
 from afterword.core.errors import InputError
 from afterword.core.question import criterion_for
@@ -26,6 +27,10 @@ from afterword.server.setup.usage import credits
 
 SAMPLE, SLOW_SAMPLE = 200, 50  # The size of the first sample, and its size with a slow judge.
 MAX_READ = 2_000
+
+# Sampling judges the lowest `sample_key`s, so among graded conversations their own order is not random.
+# One step of Lehmer's generator shuffles it.
+_SHUFFLED = Cast("sample_key", BigIntegerField()) * 48_271 % (2**31 - 1)
 
 WatchAs = Literal["tag", "yes_fails", "no_fails"]
 
@@ -52,7 +57,7 @@ def ask(text: str, selection: Filter) -> Question:
 
 
 def plan_sample(question: Question) -> None:
-    """Plan to read as many conversations again as were answered, in the random order of their `sample_key`.
+    """Plan to read as many conversations again as were answered, in a fixed random order.
 
     Those that failed or were stopped come early in that order, and so are read again.
     """
@@ -67,7 +72,7 @@ def plan_sample(question: Question) -> None:
 
     # Read before the transaction, since counting a large selection would hold up SQLite's other writers.
     rows = _readable(selection, versions).exclude(pk__in=answered.values("conversation"))
-    ids = list(rows.order_by("sample_key", "pk").values_list("pk", flat=True)[:size])
+    ids = list(rows.order_by(_SHUFFLED, "pk").values_list("pk", flat=True)[:size])
     if not ids:
         raise InputError.at("", f"There is no {'further' if done else 'matching'} conversation to read")
     undrawn = rows.exclude(pk__in=started.values("conversation")).exclude(pk__in=ids).count()
