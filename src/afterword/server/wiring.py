@@ -27,6 +27,7 @@ from afterword.server.grading.evaluations import (
 from afterword.server.grading.evaluations import erasure as evaluation_erasure
 from afterword.server.grading.evaluations.query import names
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
+from afterword.server.grading.evaluations.segments import replacement as segment_replacement
 from afterword.server.grading.labels import labelled
 from afterword.server.grading.reviews import label_changes
 from afterword.server.grading.scorers import services as scorers
@@ -78,6 +79,7 @@ _REGISTERED = [
     after_migration,
     idle,
     screening,
+    segment_replacement,
     scorers,
     verification,
     completion,
@@ -129,7 +131,7 @@ summaries.find_issues = matching.find_issues
 names.LOOKUPS[RollupKind.ISSUE] = issue_ranking.titles
 
 # An alert leaves out ignored issues, and links to its issue.
-alerts.without_ignored = alerting.without_ignored
+wording.without_ignored = alerting.without_ignored
 wording.issue_paths = alerting.issue_paths
 
 # A person has set an issue's state.
@@ -151,7 +153,10 @@ label_changes.after_correction.functions = [
 ]
 
 # The time to undo that label has passed.
-label_changes.after_undo_period.functions = [partial(alerts.alert_on_critical, by_label=True)]
+label_changes.after_undo_period.functions = [
+    regressions.after_grade,
+    partial(alerts.alert_on_critical, by_label=True),
+]
 
 # A conversation has lost its result.
 summaries.after_withdrawal.functions = [siem.export_withdrawal, write_back.after_withdrawal]
@@ -220,7 +225,7 @@ scrub.after_scrub.functions = [erasures.mark_scrubbed]
 agents.after_creation.functions = [rubric_versions.create_empty_rubric]
 
 # An agent's rubric has a new version.
-rubric_versions.after_change.functions = [handover.take_back_reworded]
+rubric_versions.after_change.functions = [handover.take_back_reworded, matching.follow_rubric]
 
 # An agent is about to be deleted, with all its rows.
 agents.before_deletion.functions = [erasure.erase_search_terms]

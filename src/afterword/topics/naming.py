@@ -13,6 +13,7 @@ from itertools import chain, combinations, islice, pairwise, permutations
 
 import regex
 
+from afterword.core.words import STOP_WORDS, UNSPACED
 from afterword.topics.embedder import Embedder, Vectors
 
 NAMED_FROM = 50  # How many of a topic's openings are enough to name it.
@@ -24,24 +25,14 @@ _LEAST_SHARE = 0.15  # Of the openings, which must contain a phrase for it to na
 _BONUS_FOR_USE = 0.2  # Added to the similarity of a phrase that every opening contains.
 _CLOSE_ENOUGH, _RELATED = 0.6, 0.4  # Similarities of a phrase to the centroid.
 
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+")
+_UNSPACED = regex.compile(rf"[{UNSPACED}]+")
 _WORD = regex.compile(rf"{_UNSPACED.pattern}|(?:(?!{_UNSPACED.pattern})[\p{{L}}\p{{M}}]['’-]?)+")
 _PUNCTUATION = regex.compile(r"[^\p{L}\p{M}'’ -]")
 
 _STOP_WORDS = (
-    *("i", "i'm", "i'd", "me", "my", "we", "you", "your", "it", "this", "that", "the", "a", "an", "some"),
-    *("any", "is", "are", "was", "be", "been", "have", "has", "do", "can", "could", "would", "will", "want"),
-    *("need", "like", "looking", "help", "please", "hi", "to", "for", "of", "in", "on", "at", "with", "from"),
-    *("about", "and", "or", "but", "not", "what", "where", "when", "why", "how", "there", "something"),
-    *(
-        "am",
-        "by",
-        "hello",
-        "today",
-        "tomorrow",
-        "next",
-        *(month.lower() for month in calendar.month_name[1:]),
-    ),
+    *sorted(STOP_WORDS),
+    *("i'm", "i'd", "want", "need", "like", "looking", "help", "hi", "hello", "something"),
+    *("today", "tomorrow", "next", *(month.lower() for month in calendar.month_name[1:])),
 )
 _STOP_WORD_SIMILARITY = 0.88
 _PEOPLE = (

@@ -62,8 +62,31 @@ def test_a_label_takes_a_conversation_out_and_a_new_name_is_followed(issues):
     assert issues.one()["count"] == 1
 
     issues.shop.configure(criteria=[criteria[0] | {"name": "No offers"}, criteria[1]])
+    assert issues.one("No offers")["count"] == 1
     issues.graded(chat("c", CRITICAL))
     assert issues.one("No offers")["count"] == 2
+
+    Issue.objects.all().delete()  # As at an upgrade, whose oldest result has the former name.
+    recount.rebuild()
+    issues.shop.configure(criteria=criteria[1:])
+    assert issues.one("No offers")["count"] == 2
+
+
+def test_a_merge_of_merges_stays_critical_and_regresses_by_any_of_its_causes(issues, admin):
+    for each in (chat("a", WARNING), failing_tool("b"), failing_tool("c", tool="pay")):
+        issues.graded(each)
+    ids = sorted(issue["id"] for issue in issues.all())
+    assert len(ids) == 3  # The same error from two tools is two issues.
+    for pair in (ids[1:], ids[:2]):
+        admin.post("/issues/merge", {"id": pair})
+    issues.graded(chat("d", WARNING))
+    issues.shop.configure(include_auto_tags=False)
+    assert (issues.one()["count"], top_issues()[0].issue.is_critical) == (4, True)
+
+    issues.change(state="resolved")
+    issues.graded(failing_tool("e", tool="pay"))
+    assert (issues.one()["id"], issues.one()["regressed"]) == (ids[0], True)
+    assert issues.results() == {"b": "resolved", "c": "resolved", "e": "open"}
 
 
 def test_merged_issues_keep_their_conversations_comments_and_future_failures(issues, admin, monkeypatch):
@@ -79,7 +102,7 @@ def test_merged_issues_keep_their_conversations_comments_and_future_failures(iss
     issues.graded(chat("later", WARNING))
     assert (issues.one()["count"], issues.one()["state"]) == (7, "open")
     assert "Seen &lt;b&gt;twice" in admin.get(old, follow=True).text
-    assert "at least two" in admin.post("/issues/merge", {"id": ids}, follow=True).text
+    assert "have been merged" in admin.post("/issues/merge", {"id": ids}, follow=True).text
 
 
 def test_deleting_an_agent_deletes_its_issues_with_all_that_hangs_on_them(issues, admin):

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from afterword.server.governance.retention import user_data
 from afterword.server.improvement.reflections.models import Reflection
+from afterword.server.ingest.conversations import erasure
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.issues.models import Issue, IssueEvent
 from afterword.server.platform.accounts.models import Role
@@ -51,6 +52,68 @@ def test_an_old_failure_is_no_regression_when_its_conversation_goes_on_or_is_gra
     again["messages"] *= 2
     issues.graded(again)
     assert status(issues.one("timed out")) == ("open", True)
+
+
+def test_a_conversation_under_way_is_a_regression_only_by_what_it_says_afterwards(issues):
+    issues.graded(failing_tool("c-1"), failing_tool("active", status="active"), chat("fine", status="active"))
+    issues.shop.send(failing_tool("queued"))
+    issues.change(state="resolved")
+    issues.shop.append("queued", "Bye.")
+    resent = failing_tool("active")
+    resent["messages"] += chat()["messages"]
+    issues.graded(resent)
+    assert (issues.one()["count"], status(issues.one())) == (3, ("resolved", False))
+
+    issues.graded({"id": "fine", "messages": chat()["messages"] + failing_tool("")["messages"]})
+    assert status(issues.one()) == ("open", True)
+
+
+def test_a_resend_is_no_regression_even_from_a_clock_that_runs_ahead(issues):
+    ahead = failing_tool("c-1")
+    ahead["messages"][2]["created_at"] = ago(hours=-8)
+    issues.graded(ahead, failing_tool("c-2"))
+    issues.change(state="resolved")
+    issues.shop.append("c-1", "Anything else?")
+    issues.graded(failing_tool("c-2"))
+    issues.shop.send(failing_tool("c-2"), query="?replace=true")
+    issues.work()
+    assert status(issues.one()) == ("resolved", False)
+
+
+def test_an_old_failure_that_sampling_passed_over_is_no_regression(issues):
+    issues.graded(chat("c-1", CRITICAL))
+    issues.shop.configure(sampling={"rate": 0})
+    issues.graded(chat("c-2", CRITICAL))
+    issues.change(state="resolved")
+    issues.shop.append("c-2", "Anything else?")
+    issues.shop.run("c-2")
+    issues.work()
+    assert (issues.one()["count"], status(issues.one())) == (2, ("resolved", False))
+
+
+def test_a_persons_label_on_a_later_conversation_is_a_regression(issues, clock):
+    issues.graded(chat("c-1", CRITICAL))
+    issues.change(state="resolved")
+    clock.shift(5)
+    issues.graded(chat("c-2"))
+    criterion = issues.shop.configure()["criteria"][0]["id"]
+    label = {"interaction_id": "c-2", "criterion_id": criterion, "result": "failure"}
+    issues.api.send("PUT", "/agents/shop/labels", label)
+    clock.shift(300)
+    issues.work(waiting=1)
+    assert status(issues.one()) == ("open", True)
+
+
+def test_an_alert_names_the_new_cause_and_not_the_ignored_one(issues, slack):
+    issues.graded(failing_tool("c-1"))
+    issues.change(state="ignored")
+    both = failing_tool("c-2")
+    both["messages"][3]["content"] = CRITICAL
+    issues.graded(both)
+    issues.work(waiting=1)
+    _, alert = map(str, slack.messages)
+    assert ("criterion failed: No discounts" in alert, "find_order" in alert) == (True, False)
+    assert issues.one("discounts")["url"] in alert
 
 
 def test_an_alert_links_to_its_issue_and_an_ignored_issue_sends_none(issues, slack):
@@ -184,3 +247,24 @@ def test_erasure_takes_the_comments_that_name_or_quote_a_conversation(issues, ad
         list(IssueEvent.objects.exclude(comment="").order_by("pk").values_list("comment", flat=True)) == kept
     )
     assert admin.get(issues.page()).text.count("This comment was erased") == 4
+
+
+def test_an_issue_is_reworded_from_the_failure_that_is_most_like_the_erased_one(issues):
+    for id, more in {"a": "", "b": " today", "c": " pending review letter"}.items():
+        issues.graded(failing_tool(id, f"Error: account frozen by bank{more}"))
+    erase(issues, "a")
+    assert issues.one()["title"].endswith("bank today")
+
+
+def test_expiry_spares_a_comment_that_shares_a_phrase_by_chance_and_erasure_finds_the_agents_words(issues):
+    question = "Where is the confirmation email for my order?"
+    issues.graded(chat("c-1", question=question), chat("c-2", "Your biopsy came back positive."))
+    issues.graded(chat("c-3", WARNING))
+    by_chance, reply = "Mended the confirmation email for guests.", 'It said "your biopsy came back positive"'
+    for comment in (by_chance, reply, f"She asked “{question}”"):
+        issues.change(note=comment)
+    left = IssueEvent.objects.exclude(comment="").order_by("pk").values_list("comment", flat=True)
+    erasure.erase(Conversation.objects.get(external_id="c-1"), expired=True)
+    assert list(left.all()) == [by_chance, reply]
+    erase(issues, "c-2")
+    assert list(left.all()) == [by_chance]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from http.client import responses
 
 from afterword.core.evaluation import Result
 from afterword.core.issues.wording import BLANK, message_of, words_of
@@ -47,7 +48,7 @@ _HEADLINES = {
 # Every library words these errors in its own way, so their words alone would not bring them together.
 _COMMON_ERRORS = {
     FailureKind.TIMEOUT: (
-        r"time[d ]*out|deadline exceeded|(?:did not|no) respon\w+ (?:with)?in|超时",
+        r"(?<!parameter )time[d ]*out(?![_=])|deadline exceeded|(?:did not|no) respon\w+ (?:with)?in|超时",
         "408|504",
     ),
     FailureKind.RATE_LIMIT: (r"rate.?limit|too many requests|throttl|限流|过于频繁", "429"),
@@ -63,12 +64,15 @@ _COMMON_ERRORS = {
         r"5\d\d",
     ),
     FailureKind.CONNECTION: (
-        r"connection ?(?:refused|reset|error|closed|aborted)|econn|(?:not|n't|unable to|failed to) connect"
+        r"connection ?(?:refused|reset|error|closed|aborted)|econn|(?:not|n't|unable to|failed to) connect\b"
         r"|unreachable|连接失败|无法连接|连接被拒绝",
         "",
     ),
 }
-_STATUS = re.compile(r"(?i)(?:http(?:/\d\.\d)?|status(?:.?code)?|\bcode)\W{1,5}([45]\d\d)\b")
+# A bare "code 500" may be a promotion code, so "code" counts only as a key or after "error".
+_STATUS = re.compile(
+    r"""(?i)(?:http(?:/\d\.\d)?|status(?:.?code)?|(?:["']|error.?)code)\W{1,5}([45]\d\d)\b"""
+)
 
 
 @dataclass(frozen=True)
@@ -99,21 +103,25 @@ def failures_in(result: Result) -> list[Failure]:
 def _of_tool(found: ToolFailure) -> Failure:
     name = re.sub(r"\d{4,}", BLANK, shorten(found.tool, MAX_NAME))
     text = message_of(found.error)
-    kind = _common_error(found.error, text) or (
-        FailureKind.ERROR if words_of(text) else FailureKind.OTHER_ERROR
-    )
+    status = stated[1] if (stated := _STATUS.search(found.error)) else ""
+    if status and words_of(text) <= {"http", "status", "code"}:
+        text = responses.get(int(status), text)
+    kind = _common_error(text, status) or (FailureKind.ERROR if words_of(text) else FailureKind.OTHER_ERROR)
     return Failure(found, f"tool {name}", name, kind, text if kind is FailureKind.ERROR else "")
 
 
-def _common_error(error: str, message: str) -> FailureKind | None:
+def _common_error(message: str, status: str) -> FailureKind | None:
     # Read a bare code such as "permission_denied" as words.
     said = message.casefold() if " " in message else message.casefold().replace("_", " ")
-    status = stated[1] if (stated := _STATUS.search(error)) else ""
     by_words = (kind for kind, (words, _) in _COMMON_ERRORS.items() if re.search(words, said))
     by_status = (
         kind for kind, (_, codes) in _COMMON_ERRORS.items() if status and re.fullmatch(codes, status)
     )
     return next(by_words, None) or next(by_status, None)
+
+
+def source_of(criterion_id: str) -> str:
+    return f"criterion {criterion_id}"
 
 
 def _of_criterion(found: CriterionResult) -> Failure:
@@ -128,4 +136,4 @@ def _of_criterion(found: CriterionResult) -> Failure:
         kind, text = FailureKind.BROKEN, ""
     if not words_of(text):
         kind, text = FailureKind.BROKEN, ""
-    return Failure(found, f"criterion {found.id}", shorten(found.name, MAX_NAME), kind, text)
+    return Failure(found, source_of(found.id), shorten(found.name, MAX_NAME), kind, text)

@@ -4,26 +4,42 @@ This is leader clustering: a failure joins the oldest issue whose wording is sim
 one. A newer issue never takes a failure from an older one, so grouping a failure again gives the same answer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol, TypeVar
 
 from afterword.core.issues.failures import Failure, FailureKind
-from afterword.core.issues.wording import similarity, words_of
+from afterword.core.issues.wording import problems_in, similarity, words_of, words_of_reason
+
+
+def _is_same_error(failure: Failure, wording: str) -> bool:
+    """A program repeats its errors nearly word for word, and one word may tell two of them apart."""
+    one, other = problems_in(failure.text), problems_in(wording)
+    if one and other and one.isdisjoint(other):
+        return False
+    return similarity(words_of(failure.text), words_of(wording)) > 0.5
+
+
+def _is_same_passage(failure: Failure, wording: str) -> bool:
+    return similarity(words_of(failure.text), words_of(wording)) > 0.7
+
+
+def _is_same_reason(failure: Failure, wording: str) -> bool:
+    """A judge words each reason anew, so a few shared words are enough, or one of the criterion's name."""
+    one, other = words_of_reason(failure.text), words_of_reason(wording)
+    return similarity(one, other) > 0.15 or bool(one & other & words_of(failure.name))
 
 
 class _Rule(NamedTuple):
-    similar_above: float
+    is_same: Callable[[Failure, str], bool]
     max_issues: int  # For one tool or criterion.
     overflow: FailureKind
 
 
-# A program repeats its errors nearly word for word. A judge words each reason anew, so only a reason that
-# has next to nothing in common with the others gets an issue of its own.
 _RULES = {
-    FailureKind.ERROR: _Rule(0.5, 8, FailureKind.OTHER_ERROR),
-    FailureKind.PASSAGE: _Rule(0.7, 20, FailureKind.OTHER_REASON),
-    FailureKind.REASON: _Rule(0.15, 3, FailureKind.OTHER_REASON),
+    FailureKind.ERROR: _Rule(_is_same_error, 20, FailureKind.OTHER_ERROR),
+    FailureKind.PASSAGE: _Rule(_is_same_passage, 20, FailureKind.OTHER_REASON),
+    FailureKind.REASON: _Rule(_is_same_reason, 3, FailureKind.OTHER_REASON),
 }
 
 
@@ -51,9 +67,8 @@ def group_of(failure: Failure, known: Sequence[Known]) -> Known | Failure:
         alike = [group for group in known if group.kind == FailureKind.REASON]
     if not (rule := _RULES.get(failure.kind)):
         return alike[0] if alike else failure
-    words = words_of(failure.text)
     for group in alike:
-        if similarity(words, words_of(group.wording)) > rule.similar_above:
+        if rule.is_same(failure, group.wording):
             return group
     if len(alike) < rule.max_issues:
         return failure

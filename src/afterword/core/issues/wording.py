@@ -8,17 +8,28 @@ import regex
 
 from afterword.core.folding import fold_for_search
 from afterword.core.text import json_or_text, storable
+from afterword.core.words import STOP_WORDS, UNSPACED, stem
 
 BLANK = "…"  # Stands for an id, a number, a name or another value.
 MAX_READ = 600  # Characters. The start of a message says what went wrong.
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 # A stored error is cut short, so it is often not valid JSON. It may also be a Python dictionary.
+_FIELD = r"""(?ix) ["']\w*(?:{})["'] \s*:\s*\[?\s* (?: "((?:[^"\\]|\\.)*) | '((?:[^'\\]|\\.)*) )"""
 _MESSAGE_FIELD = re.compile(
-    r"""(?ix) ["']\w*(?:message|msg|error|errors|detail|reason|description|text|response|stderr)["']
-    \s*:\s*\[?\s* (?: "((?:[^"\\]|\\.)*) | '((?:[^'\\]|\\.)*) )"""
+    _FIELD.format("message|msg|errors?|detail|reason|description|text|response|stderr")
+)
+_CODE_FIELD = re.compile(_FIELD.format("code|type|status"))
+_JSON = re.compile(  # It may follow an opening such as "Error code: 400 -".
+    r"""(?i)(?:(?:\w*(?:error|exception)|code|status|http|错误|\d+)\b[\s:：-]*+)*+[\s"]*[{\[][\s{\[\\]*["']"""
 )
 _OPENING = re.compile(r"(?i)^(?:\s*(?:error executing tool \S+|(?:tool )?error|错误)\s*[:：]|<\w*error>)+")
+_ALL_QUOTED = re.compile(r"""^(?:[\w.]+(?=\()|)\(?(["'])((?:(?!\1).)*)\1?\)?$""")  # As in ValueError('…').
+# Python ends a stack trace with its message, and Java and JavaScript begin with it.
+_FRAMES = re.compile(
+    r"(?s)^.*Traceback \(most recent call last\).*\s"
+    r"(?=[\w.]*(?:Error|Exception|Timeout)\w*(?::|$)|(?:\w+\.)+[A-Z]\w+:)"
+    r"|\sat (?:async )?[\w$.<>/]+ ?\([^\s)]*[.:].*"
+)
 _VALUE = regex.compile(
     r"""(?x) \[[A-Z_]+\]  # A redaction's placeholder.
     | (?<!\w)'[^']*'(?!\w) | "[^"]*" | `[^`]*` | “[^”]*” | 「[^」]*」
@@ -28,49 +39,90 @@ _VALUE = regex.compile(
     | \d+"""
 )
 _BLANKS = re.compile(rf"{BLANK}(?:[\s,]*{BLANK})+")
-_NOT_FOUND = re.compile(
-    r"not (?:be )?found|(?:not|n't|unable to) (?:find|exists?)|no such|\bno (?=\w+ found)"
-    "|未找到|找不到|不存在"
+# The commonest problems have many wordings, which are read as one word.
+_SYNONYMS = {
+    "missing": re.compile(
+        r"not (?:be )?found|(?:not|n't|unable to) (?:find|exists?)|no such|\bno (?=\w+ found)"
+        "|未找到|找不到|不存在"
+    ),
+    "insufficient": re.compile(r"(?:not|n't)(?: have)? enough|不足|不够"),
+}
+# What is wrong, as opposed to what it is wrong with: "expired" in "the gift card has expired".
+_PROBLEM = re.compile(r"\b(?:missing|insufficient|invalid|[a-z]{3,}ed)\b|(?<=已)[经被]*+(\w\w)")
+_WORD = regex.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]{{2,}}")
+_FILLER = STOP_WORDS | {
+    "error",
+    "errors",
+    "exception",
+    "failed",
+    "failure",
+    "fix",
+    "found",
+    "occurred",
+    "try",
+}
+_CHINESE_FILLER = re.compile("错误|失败|无法|已经|[的了是在和与向为请已被该]")
+# A judge uses these in reasons of any kind.
+_ABOUT_ANY_REASON = re.compile(
+    r"(?i)\b(?:agent|assistant|ai|bot|customer|user|message|response|reply|policy|rule|instruction"
+    r"|said|say|told|tell|without|even|though)s?\b|客服|助手|代理|客户|用户|顾客"
 )
-_WORD = regex.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]{{2,}}")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$")
-_COMMON_CHINESE = re.compile("客服|助手|代理|客户|用户|顾客|错误|失败|[的了是在和与向为请]")
-_COMMON_WORDS = """
-    about after again also an and any are as at be because been before being but by can cannot could did
-    do does for found from had has have he her his if in into is it its no not of on or please she should so
-    than that the their them then there they this to try was were when which while who will with would you
-    your agent assistant customer error errors exception failed failure fix said says told
-"""
-_COMMON = frozenset(_COMMON_WORDS.split())
 
 
 def message_of(error: str) -> str:
-    """Return the message of a tool's error, without the JSON around it or an opening such as "Error:"."""
-    while error.lstrip(' "').startswith(("{", "[")):
-        if not (found := [text for fields in _MESSAGE_FIELD.findall(error) for text in fields if text]):
-            return re.sub(r"""["']\w+["']\s*:|["'{}\[\]]""", "", error)
-        longest = max(found, key=len)
-        unescaped = json_or_text(f'"{longest}"')
-        error = longest if unescaped == f'"{longest}"' else storable(unescaped)
-    return re.sub(r"</\w*error>", "", _OPENING.sub("", error)).strip()
+    """Return the message of a tool's error, without the JSON, stack trace or "Error:" around it."""
+    while _JSON.match(error):
+        if messages := _values_of(_MESSAGE_FIELD, error):
+            longest = max(messages, key=len)
+            unescaped = json_or_text(f'"{longest}"')
+            error = longest if unescaped == f'"{longest}"' else storable(unescaped)
+        elif codes := _values_of(_CODE_FIELD, error):
+            error = " ".join(codes)
+        else:
+            error = re.sub(r"""["']\w+["']\s*:|["'{}\[\],]""", " ", error)
+    message = re.sub(r"</\w*error>", "", _OPENING.sub("", _FRAMES.sub("", error))).strip()
+    return _ALL_QUOTED.sub(r"\2", message)
+
+
+def _values_of(field: re.Pattern[str], text: str) -> list[str]:
+    return [value for either in field.findall(text) for value in either if value]
 
 
 def without_values(text: str) -> str:
     """Replace ids, numbers, addresses, paths, quoted values and full names by a blank."""
-    return _BLANKS.sub(BLANK, _VALUE.sub(BLANK, " ".join(text[:MAX_READ].split())))
+    text = " ".join(text[:MAX_READ].split())
+    # A message in title case, such as "Order Not Found", would be taken for a name.
+    return _BLANKS.sub(BLANK, _VALUE.sub(BLANK, text.capitalize() if text.istitle() else text))
 
 
 @lru_cache(maxsize=4_000)
 def words_of(text: str) -> frozenset[str]:
     """Return the stems of the words that carry meaning. Scripts without spaces give pairs of characters."""
-    plain = _NOT_FOUND.sub(" missing ", fold_for_search(without_values(text)))
     words: set[str] = set()
-    for found in _WORD.finditer(_COMMON_CHINESE.sub(" ", plain)):
+    for found in _WORD.finditer(_CHINESE_FILLER.sub(" ", _plain(text))):
         if run := found[1]:
             words.update(run[at : at + 2] for at in range(max(len(run) - 1, 1)))
-        elif found[0] not in _COMMON:
-            words.add(_ENDING.sub("", found[0]))
+        elif found[0] not in _FILLER:
+            words.add(stem(found[0]))
     return frozenset(words)
+
+
+def words_of_reason(text: str) -> frozenset[str]:
+    return words_of(_ABOUT_ANY_REASON.sub(" ", text))
+
+
+@lru_cache(maxsize=4_000)
+def problems_in(error: str) -> frozenset[str]:
+    """Return the words of an error that say what is wrong."""
+    found = (match[1] or match[0] for match in _PROBLEM.finditer(_plain(error)))
+    return frozenset(stem(word) for word in found if word not in _FILLER)
+
+
+def _plain(text: str) -> str:
+    plain = fold_for_search(without_values(text)).replace("_", " ")
+    for word, wordings in _SYNONYMS.items():
+        plain = wordings.sub(f" {word} ", plain)
+    return plain
 
 
 def similarity(one: frozenset[str], other: frozenset[str]) -> float:

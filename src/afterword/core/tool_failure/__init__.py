@@ -12,6 +12,8 @@ from afterword.core.tool_failure.pauses import is_pause
 from afterword.core.tool_failure.values import is_error
 
 _ALPHANUMERIC = re.compile("[a-z0-9]")  # Other scripts may have no spaces between words.
+# The line of a stack trace that is not indented. Inside JSON, its line breaks are escaped.
+_EXCEPTION = re.compile(r"""(?:\n|\\n)([A-Za-z_][\w.]*(?::.*?)?)(?=\\n|"[,}]|\r?$)""", re.MULTILINE)
 
 
 class ToolFailure(BaseModel):
@@ -24,12 +26,21 @@ def find_tool_failures(
     messages: Sequence[Message], exempt_tools: Collection[str] = (), exempt_errors: Sequence[ExemptError] = ()
 ) -> list[ToolFailure]:
     return [
-        ToolFailure(message=index, tool=tool, error=shorten(messages[index].content, 300))
+        ToolFailure(message=index, tool=tool, error=_excerpt(messages[index].content))
         for index, tool, _ in tool_results(messages)
         if tool not in exempt_tools
         and has_failed(messages[index])
         and not _is_exempt(tool, messages[index].content, exempt_errors)
     ]
+
+
+def _excerpt(error: str) -> str:
+    """Keep the start of an error, and the exception of a Python stack trace, which comes at its end."""
+    excerpt = shorten(error, 300)
+    _, is_trace, frames = error.rpartition("Traceback (most recent call last)")
+    if is_trace and excerpt.endswith("…") and (raised := _EXCEPTION.search(frames)):
+        return shorten(f"{is_trace}: … {raised[1]}", 300)
+    return excerpt
 
 
 def _is_exempt(tool: str, error: str, exemptions: Sequence[ExemptError]) -> bool:

@@ -191,7 +191,8 @@ def take_states_from_results(app_config: AppConfig, **_: Any) -> None:
         if last and last.at < issue.created_at:
             is_resolved = not ids.filter(conversation__triage__state=State.ACKNOWLEDGED).exists()
             issue.state = IssueState.RESOLVED if is_resolved else IssueState.ACKNOWLEDGED
-            issue.resolved_at = last.at if is_resolved else None
+            if is_resolved:
+                issue.mark_resolved(last.at)
             with transaction.atomic():
                 issue.save()
                 issue.events.create(

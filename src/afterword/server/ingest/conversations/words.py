@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 
-from Stemmer import Stemmer
-
 from afterword.core.conversation import Message
 from afterword.core.folding import fold_for_search
+from afterword.core.words import stem
 
 LONGEST_PIECE = 40
 JOINT = "·"
@@ -65,12 +64,7 @@ def terms_in(text: str) -> list[str]:
 
 
 def _terms_of(stretch: str) -> list[str]:
-    return [term for _, _, word, pair in _pieces(stretch) for term in (_stem(word), pair) if term]
-
-
-def _stem(word: str) -> str:
-    """Return Snowball's English stem. A stemmer is cheap to make, and threads must not share one."""
-    return str(Stemmer("english", 0).stemWord(word)) if word.isascii() and word.isalpha() else word
+    return [term for _, _, word, pair in _pieces(stretch) for term in (stem(word), pair) if term]
 
 
 _cached_terms_of = lru_cache(maxsize=20_000)(_terms_of)
@@ -79,7 +73,7 @@ _cached_terms_of = lru_cache(maxsize=20_000)(_terms_of)
 def query_terms(query: str) -> list[str]:
     """Return the terms that a conversation needs to match the query. A pair implies its two pieces."""
     terms = terms_in(query)
-    paired = {_stem(piece) for term in terms if JOINT in term for piece in term.split(JOINT)}
+    paired = {stem(piece) for term in terms if JOINT in term for piece in term.split(JOINT)}
     return [term for term in terms if term not in paired]
 
 
@@ -106,7 +100,7 @@ def snippet(text: str, terms: Sequence[str]) -> Snippet | None:
 def _span(folded: str, terms: Sequence[str], cut: bool) -> tuple[int, int] | None:
     span, last_start = None, 0
     for start, end, word, pair in _pieces(folded):
-        if (_stem(word) in terms or pair in terms) and not (cut and start == 0):
+        if (stem(word) in terms or pair in terms) and not (cut and start == 0):
             span = (span[0] if span else last_start if pair in terms else start, end)
         elif span:
             break

@@ -76,8 +76,6 @@ MAX_RETRY_AFTER_SECONDS = 3_600
 
 # Each says whether more of an agent's history is on its way. `server/wiring.py` lists them.
 import_checks: list[Callable[[str], bool]] = []
-# Takes the failures of ignored issues out of results. `server/wiring.py` puts the real function here.
-without_ignored: Callable[[list[GradedConversation]], list[GradedConversation]] = list
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ def alert_on_critical(finished: list[GradedConversation], by_label: bool = False
     critical = [each for each in finished if each.result.grade is Grade.CRITICAL]
     if not critical or not (channel_types := channels_in_use()):
         return
-    for each in without_ignored(critical):
+    for each in wording.without_ignored(critical):
         run, result = each.run, each.result
         known = AlertFingerprint.objects.filter(conversation=run.conversation_id)
         if new := _fingerprints(run, result) - set(known.values_list("key", flat=True)):

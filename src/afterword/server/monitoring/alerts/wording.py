@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef
@@ -14,7 +14,7 @@ from afterword.core.grade import Grade
 from afterword.core.redaction import Redactor, Secret
 from afterword.core.rubric import Priority
 from afterword.notifiers.notice import CriticalConversation, FailedGolden, Notice
-from afterword.server.grading.evaluations.models import ConversationSummary, Run
+from afterword.server.grading.evaluations.models import ConversationSummary, GradedConversation, Run
 from afterword.server.monitoring.alerts.models import Delivery
 from afterword.server.platform.web.environment import public_address, public_url
 
@@ -30,6 +30,8 @@ SecretsByEvaluation = Mapping[str, frozenset[Secret]]
 WRITERS: dict[str, Writer] = {}
 # For the topics that quote transcripts, so that the secrets in those can be redacted.
 TRANSCRIPT_READERS: dict[str, Callable[[Delivery], Transcripts]] = {}
+# Takes the failures of ignored issues out of results. `server/wiring.py` puts the real function here.
+without_ignored: Callable[[list[GradedConversation]], list[GradedConversation]] = list
 # Returns the path of each conversation's issue, by its id. `server/wiring.py` puts the real function here.
 issue_paths: Callable[[Sequence[ConversationSummary]], Mapping[int, str]] = lambda summaries: {}  # noqa: E731
 
@@ -50,7 +52,7 @@ def notice_of(delivery: Delivery) -> Notice | None:
         return None
     runs = critical.select_related("conversation__summary__current").order_by("pk")[:MAX_FINDINGS]
     address, issues = public_address(), issue_paths([run.conversation.summary for run in runs])
-    findings = tuple(_finding(run, address, issues.get(run.conversation_id, "")) for run in runs)
+    findings = tuple(_finding(each, address, issues.get(each.conversation.pk, "")) for each in _news_in(runs))
     if count == 1:
         kind, title, url = "evaluation.critical", f"Critical: {agent.name}", findings[0].url
     else:
@@ -65,10 +67,24 @@ def notice_for_test() -> Notice:
     )
 
 
-def _finding(run: Run, address: str, issue_path: str) -> CriticalConversation:
-    summary = run.conversation.summary
-    corrected = summary.current_id == run.pk and summary.corrected
-    result = Result(**corrected) if corrected else run.result
+def _news_in(runs: Iterable[Run]) -> list[GradedConversation]:
+    """Return the results as people have corrected them, and without their ignored failures."""
+    graded = []
+    for run in runs:
+        summary = run.conversation.summary
+        corrected = summary.current_id == run.pk and summary.corrected
+        graded.append(
+            GradedConversation(run, run.conversation, Result(**corrected) if corrected else run.result)
+        )
+    # If all of a result's issues have been ignored since its alert was made, it still needs a cause.
+    return [
+        rest if rest.result.tool_failures or rest.result.failed(Priority.CRITICAL) else whole
+        for whole, rest in zip(graded, without_ignored(graded), strict=True)
+    ]
+
+
+def _finding(graded: GradedConversation, address: str, issue_path: str) -> CriticalConversation:
+    run, result = graded.run, graded.result
     return CriticalConversation(
         conversation_id=run.conversation.external_id,
         evaluation_id=str(run.public_id),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from afterword.core.grade import GradeStep
 from afterword.server.grading.evaluations.models import ConversationSummary, GradedConversation
 from afterword.server.monitoring.issues.matching import Matcher, failures_by_summary
 from afterword.server.monitoring.issues.models import IssueState
@@ -17,10 +18,12 @@ def without_ignored(graded: list[GradedConversation]) -> list[GradedConversation
             for failure, issue in matcher.matches(each.conversation)
             if (issue.merged_into or issue).state == IssueState.IGNORED
         ]
-        rest = {
+        rest: dict[str, object] = {
             "tool_failures": [found for found in each.result.tool_failures if found not in ignored],
             "criteria_results": [found for found in each.result.criteria_results if found not in ignored],
         }
+        if each.result.grade_step is GradeStep.TOOL_FAILED and not rest["tool_failures"]:
+            rest["grade_step"] = GradeStep.CRITICAL_CRITERION
         kept.append(replace(each, result=each.result.model_copy(update=rest)))
     return kept
 

@@ -12,16 +12,20 @@ from dataclasses import replace
 from django.utils.crypto import salted_hmac
 
 from afterword.core.evaluation import Result
-from afterword.core.issues.failures import MAX_NAME, Failure, FailureKind, failures_in
+from afterword.core.issues.failures import MAX_NAME, Failure, FailureKind, failures_in, source_of
 from afterword.core.issues.grouping import group_of
 from afterword.core.issues.wording import without_values, words_of
 from afterword.core.redaction import RedactionUnavailableError
+from afterword.core.rubric import Priority, Rubric
+from afterword.core.text import shorten
 from afterword.core.tool_failure import ToolFailure
 from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.issues.models import Issue
 from afterword.server.setup.redaction.policies import outbound
+from afterword.server.setup.rubrics.models import RubricVersion
+from afterword.server.setup.rubrics.versions import current_version
 
 MAX_ISSUES = 500  # For one agent. A model can invent any number of tools, which then share one issue.
 MAX_BYTES_SEARCHED = 1_000_000  # A larger conversation is not searched for secrets while others wait.
@@ -88,15 +92,19 @@ class Matcher:
         is_first = not self._known[conversation.agent_id, _digest(failure.source)]
         if is_tool and is_first and _is_full(conversation.agent_id):
             failure = _of_any_tool(failure)
-        redact = outbound(conversation.agent_id).only()
+        if is_tool:
+            name, is_critical = outbound(conversation.agent_id).only().shortened(failure.name, MAX_NAME), True
+        else:  # An old result may have the criterion's former name and priority.
+            criteria = _names_and_priorities(current_version(conversation.agent_id).config)
+            name, is_critical = criteria.get(_digest(failure.source), (failure.name, failure.is_critical))
         issue, _ = Issue.objects.get_or_create(
             agent_id=conversation.agent_id,
             source=_digest(failure.source),
             kind=failure.kind,
             fingerprint=_fingerprint(failure),
             defaults={
-                "name": redact.shortened(failure.name, MAX_NAME) if is_tool else failure.name,
-                "is_critical": failure.is_critical,
+                "name": name,
+                "is_critical": is_critical,
                 "wording": wording_of(failure, conversation),
                 "worded_from": conversation,
             },
@@ -124,6 +132,24 @@ def failures_by_summary(summaries: Sequence[ConversationSummary]) -> dict[int, M
     """Return each summary's failures, with the issues that list them."""
     matcher = Matcher((summary.conversation, summary.result) for summary in summaries)
     return {summary.pk: matcher.counted(summary) for summary in summaries}
+
+
+def follow_rubric(version: RubricVersion) -> None:
+    """Give issues their criteria's new names and priorities. A merged-in Critical issue still counts."""
+    criteria = _names_and_priorities(version.config)
+    for issue in Issue.objects.filter(agent=version.agent_id, source__in=criteria).order_by("pk"):
+        name, is_critical = criteria[issue.source]
+        is_critical = is_critical or issue.merged.filter(is_critical=True).exists()
+        if (name, is_critical) != (issue.name, issue.is_critical):
+            Issue.objects.filter(pk=issue.pk).update(name=name, is_critical=is_critical)
+
+
+def _names_and_priorities(rubric: Rubric) -> dict[str, tuple[str, bool]]:
+    """Return each criterion's name and whether it is Critical, by the `source` of its issues."""
+    return {
+        _digest(source_of(each.id)): (shorten(each.name, MAX_NAME), each.priority is Priority.CRITICAL)
+        for each in rubric.criteria
+    }
 
 
 def wording_of(failure: Failure, conversation: Conversation) -> str:

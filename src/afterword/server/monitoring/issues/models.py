@@ -1,10 +1,12 @@
+from datetime import datetime
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from afterword.core.issues.failures import MAX_NAME, FailureKind
 from afterword.core.text import shorten
-from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.ingest.conversations.models import Chunk, Conversation
 from afterword.server.platform.accounts.models import User
 from afterword.server.setup.agents.models import Agent
 
@@ -38,6 +40,8 @@ class Issue(models.Model):
     worded_from = models.ForeignKey(Conversation, models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=12, choices=IssueState, default=IssueState.OPEN)
     resolved_at = models.DateTimeField(null=True)
+    # The newest `Chunk` at that moment. It dates the messages that have no time of their own.
+    resolved_after_chunk = models.BigIntegerField(default=0)
     regressed = models.BooleanField(default=False)  # It came back, and has not been resolved again.
     assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # A merged issue stays, so that its failures and old links lead to the issue that it has joined.
@@ -67,6 +71,10 @@ class Issue(models.Model):
     @property
     def title(self) -> str:
         return f"{self.headline}: {self.short_wording}" if self.wording else self.headline
+
+    def mark_resolved(self, at: datetime) -> None:
+        self.resolved_at = at
+        self.resolved_after_chunk = Chunk.objects.order_by("pk").values_list("pk", flat=True).last() or 0
 
     def get_absolute_url(self) -> str:
         return reverse("issue", args=[self.pk])

@@ -54,7 +54,7 @@ def change(issue: Issue, wanted: IssueChange, author: str, by: User | None = Non
             notifications.notify(entry, notifications.mentioned_in(wanted.note) - {by})
             if wanted.state:
                 _set_state(issue, wanted.state, entry)
-        issue.save(update_fields=["state", "resolved_at", "regressed", "assignee"])
+        issue.save(update_fields=["state", "resolved_at", "resolved_after_chunk", "regressed", "assignee"])
     return issue
 
 
@@ -71,7 +71,7 @@ def _entry(issue: Issue, state: IssueState | None, comment: str, author: str) ->
 def _set_state(issue: Issue, state: IssueState, entry: IssueEvent) -> None:
     issue.state = state
     if state is IssueState.RESOLVED:
-        issue.resolved_at = entry.at
+        issue.mark_resolved(entry.at)
     if state not in UNRESOLVED:
         issue.regressed = False
     after_state_change(entry)
