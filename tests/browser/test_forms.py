@@ -71,26 +71,27 @@ def test_after_back_each_criterion_has_its_own_type_and_priority(server, page):
     expect(page.get_by_text("Nothing changed.")).to_be_visible()
 
 
-def test_after_back_the_dashboards_controls_show_the_filter_of_its_rows(page):
+def test_after_back_the_search_box_shows_the_search_of_its_rows(page):
     page.goto("/evaluations?agent=shop")
-    for grade in ("needs_attention", "pass"):
-        page.locator("select[name=grade]").select_option(grade)
-        page.wait_for_url(f"**grade={grade}*")
+    search = page.get_by_label("Search conversations")
+    for word in ("order", "kettle"):
+        search.fill(word)
+        search.press("Enter")
+        page.wait_for_url(f"**search={word}*")
     page.go_back()
-    expect(page.locator("tbody tr.linked")).to_contain_text(["offer"])
-    expect(page.locator("select[name=grade]")).to_have_value("needs_attention")
+    expect(search).to_have_value("order")
     page.go_back()
-    expect(page.locator("select[name=grade]")).to_have_value("")
+    expect(search).to_have_value("")
 
 
 def test_a_page_from_the_back_forward_cache_is_loaded_anew_unless_it_holds_work(page):
     # Playwright turns the cache off, so this sends the event with which a browser restores a page.
     restore = "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
     page.goto("/evaluations?agent=shop")
-    page.locator("select[name=grade]").evaluate("select => select.value = 'pass'")
+    page.get_by_label("Search conversations").evaluate("box => box.value = 'kettle'")
     with page.expect_navigation():
         page.evaluate(restore)
-    expect(page.locator("select[name=grade]")).to_have_value("")
+    expect(page.get_by_label("Search conversations")).to_have_value("")
 
     page.goto("/agents/shop/rubric")
     page.get_by_label("The rule").first.fill("Not saved yet.")

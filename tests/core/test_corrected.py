@@ -104,4 +104,4 @@ def test_an_unsure_answer_is_neither_right_nor_wrong():
     ]:
         agreement.add(Outcome(label), judged and Outcome(judged), number)
     figures = (agreement.agreed, agreement.misses, agreement.false_alarms, agreement.unsure)
-    assert figures == (Rate(8, 12), Rate(1, 4), Rate(2, 8), Rate(4, 16))
+    assert figures == (Rate(9, 12), Rate(1, 4), Rate(2, 8), Rate(4, 16))

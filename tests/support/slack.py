@@ -10,7 +10,7 @@ OWNER = "owner@example.com"
 
 
 class FakeSlack(LoopbackServer):
-    """Knows `members`, and the channel #agents. Replies put in `faults` are given to the next messages instead."""
+    """Knows `members` and the channel #agents. The next messages get the replies put in `faults`."""
 
     def __init__(self):
         super().__init__()

@@ -13,6 +13,7 @@ from afterword.notifiers.notice import Notice
 from afterword.server.monitoring.alerts.wording import outgoing
 from afterword.server.platform.audit.log import record
 from afterword.server.platform.audit.models import EntryKind
+from afterword.server.platform.audit.models import Entry
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.redaction.policies import policy_of
 from tests.server.redaction.test_on_the_way_out import training_set
@@ -124,9 +125,9 @@ def test_the_installations_own_people_are_still_named(splunk, work):
     assert sent.details == {"accepted_by": "lee@example.com", "tool": "[EMAIL]"}
 
 
-def test_an_upgrade_hides_contacts_unless_an_admin_had_switched_that_off(shop, other_shop, choose):
-    choose(emails="judge")
-    choose(emails="off")
+def test_an_upgrade_hides_contacts_unless_an_admin_had_switched_that_off(shop, other_shop):
+    as_logged = {"changes": ["Redaction: emails judge → off"]}
+    Entry.objects.create(kind="changed", agent_id="shop", route="api:change_redaction", details=as_logged)
     as_released = {"cards": "storage", "credentials": "outbound", "emails": "off", "phones": "off"}
     Agent.objects.update(redaction=as_released)
     migration = import_module("afterword.server.setup.redaction.migrations.0001_hide_contacts_by_default")
