@@ -65,6 +65,7 @@ def numbers_of(failures, known=None):
             "Error code: 400 - {'error': {'message': 'Bad address'}}",
             'Error: {"msg": "bad address"}',
         ],
+        ["KeyError('zelda')", "KeyError('Ann Lee')"],
         ["order 7 not found", "Order Not Found"],
         ["错误：订单已取消", "错误：该订单已被取消，无法操作"],
         [

@@ -19,6 +19,7 @@ def test_no_file_keeps_an_erased_users_words_from_a_title_a_comment_or_a_note(sh
     (issue,) = shop.api.get("/agents/shop/issues").json()["issues"]
     change = {"state": "resolved", "assignee": "admin@example.com", "note": "@admin rang u-zeldax: measlesx."}
     shop.api.send("PATCH", f"/agents/shop/issues/{issue['id']}", change)
+    admin.post(f"/issues/{issue['id']}", {"note": "In c-1 it was measlesx."})
     work()
     assert in_files(home, rb"zeldax|measlesx") == {b"zeldax", b"measlesx"}
 

@@ -23,7 +23,8 @@ _JSON = re.compile(  # It may follow an opening such as "Error code: 400 -".
     r"""(?i)(?:(?:\w*(?:error|exception)|code|status|http|错误|\d+)\b[\s:：-]*+)*+[\s"]*[{\[][\s{\[\\]*["']"""
 )
 _OPENING = re.compile(r"(?i)^(?:\s*(?:error executing tool \S+|(?:tool )?error|错误)\s*[:：]|<\w*error>)+")
-_ALL_QUOTED = re.compile(r"""^(?:[\w.]+(?=\()|)\(?(["'])((?:(?!\1).)*)\1?\)?$""")  # As in ValueError('…').
+# A phrase in quotes, as in ValueError('seat is taken'), is the message. One word or a name is a value.
+_ALL_QUOTED = re.compile(r"""^(?:[\w.]*\()?(["'])(?=.* [a-z])((?:(?!\1).)*)\1?\)?$""")
 # Python ends a stack trace with its message, and Java and JavaScript begin with it.
 _FRAMES = re.compile(
     r"(?s)^.*Traceback \(most recent call last\).*\s"
