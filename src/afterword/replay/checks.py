@@ -151,7 +151,8 @@ async def _check_text(step: GoldenStep, said: list[AgentMessage], context: Conte
         is_found = await context.checker.run(finds, expected, actual)
         fault = "" if is_found else "The text does not match the pattern"
     elif step.text_match == "contains":
-        fault = "" if " ".join(expected.split()) in " ".join(actual.split()) else "The text lacks these words"
+        is_there = " ".join(expected.split()) in " ".join(actual.split())
+        fault = "" if is_there else "The expected words are missing"
     elif is_equal:
         fault = ""
     elif step.text_match == "exact":

@@ -18,7 +18,7 @@ from afterword.server.grading.sampling.form import SamplingForm, as_fields
 from afterword.server.platform.accounts.access import person, requires
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks.background import Priority
-from afterword.server.platform.web.edits import Edit
+from afterword.server.platform.web.edits import Edit, Values
 from afterword.server.platform.web.forms import posted, render_form
 from afterword.server.setup.agents.services import find_agent
 from afterword.server.setup.judges import catalogue
@@ -30,7 +30,7 @@ from afterword.server.setup.usage import credits
 @requires(Role.VIEWER, to_change=Role.EDITOR)
 def sampling(request: HttpRequest, agent_id: str) -> HttpResponse:
     agent = find_agent(agent_id)
-    edit = Edit(posted(request), lambda: as_fields(current_version(agent.id).config.sampling), agent)
+    edit = Edit(posted(request), lambda: _stored(agent.id), agent)
     config = current_version(agent.id).config
     form = SamplingForm(posted(request), config.sampling)
     if form.is_valid() and edit.save(
@@ -42,6 +42,16 @@ def sampling(request: HttpRequest, agent_id: str) -> HttpResponse:
     return render_form(
         request, "sampling/sampling.html", context | _today(agent.id) | _outlook(agent.id, config)
     )
+
+
+def _stored(agent_id: str) -> Values:
+    """Return the settings under the names that a notice of someone else's change uses."""
+    fields = as_fields(current_version(agent_id).config.sampling)
+    return {
+        "The daily budget in dollars": fields["budget"],
+        "What is always judged": fields["always"],
+        "The percentage of the rest": fields["percentage"],
+    }
 
 
 def _today(agent_id: str) -> dict[str, Any]:

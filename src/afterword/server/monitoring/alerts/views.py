@@ -97,7 +97,7 @@ def undelivered(request: HttpRequest) -> HttpResponse:
     else:
         retry_undelivered()
         messages.success(request, "The alerts are being sent again.")
-    return redirect("dashboard")
+    return redirect("home")
 
 
 def _page(request: HttpRequest, **more: Any) -> HttpResponse:
