@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 from django.http import QueryDict
 
@@ -10,7 +11,7 @@ SINGLE = [
 REPEATABLE = ("where", "column")
 
 
-def drop_ignored_parameters(apps, schema_editor):
+def drop_ignored_parameters(apps: Apps, _: object) -> None:
     for view in apps.get_model("evaluations", "SavedView").objects.all():
         query = QueryDict(mutable=True)
         for name, values in QueryDict(view.query.removeprefix("?")).lists():
