@@ -12,8 +12,7 @@ from afterword.core.redaction import BUILT_IN, Redactor
 from afterword.notifiers.notice import Notice
 from afterword.server.monitoring.alerts.wording import outgoing
 from afterword.server.platform.audit.log import record
-from afterword.server.platform.audit.models import EntryKind
-from afterword.server.platform.audit.models import Entry
+from afterword.server.platform.audit.models import Entry, EntryKind
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.redaction.policies import policy_of
 from tests.server.redaction.test_on_the_way_out import training_set
