@@ -81,6 +81,12 @@ def test_an_issue_needs_attention_until_it_is_resolved(reviewer, shown):
     assert "No issue is open In the last 7 days, 5 of 5 conversations were graded, and 1 was Critical" in text
 
 
+def test_an_agent_that_mostly_fails_needs_attention_even_with_no_open_issue(reviewer, shown):
+    reviewer.store_judged(*chats("a", 6, WARNING))
+    Issue.objects.update(state="resolved")
+    assert "Shop needs attention" in shown()
+
+
 def test_a_drop_in_one_segment_is_named(reviewer, shown):
     for channel, answer in (("web", "Fine."), ("whatsapp", WARNING)):
         metadata = {"channel": channel}

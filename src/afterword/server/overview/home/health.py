@@ -111,7 +111,9 @@ class AgentHealth:
 
     @property
     def needs_attention(self) -> bool:
-        return self.has_fault or self.got_worse or self.has_critical_issue
+        # A bad outcome or sentiment makes no issue, so a low pass rate must count by itself.
+        mostly_fails = self.pass_rate.interval()[1] < 0.5
+        return self.has_fault or self.got_worse or self.has_critical_issue or mostly_fails
 
     @property
     def urgency(self) -> tuple[float, ...]:
