@@ -9,9 +9,6 @@ from afterword.core.golden.events import AgentMessage, Call, Event, to_text
 from afterword.core.golden.result import Check, Outcome
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import finds, same_agent, same_text
-from afterword.core.rubric import Rubric
-from afterword.judge.base import Case
-from afterword.judge.by_code import results_by_code
 from afterword.replay.call_checks import CallReview, check_tool_response
 from afterword.replay.context import Context, skipped, verdict
 from afterword.replay.mocks import Mocks
@@ -79,24 +76,7 @@ def _outcome_of(result: judged.CriterionResult, if_unknown: Outcome) -> Outcome:
     return _OUTCOMES.get(result.result, if_unknown)
 
 
-async def check_by_rubric(rubric: Rubric, conversation: Conversation, context: Context) -> list[Check]:
-    """Hold a replay to the rubric's checks on tool calls.
-
-    Only a check that is broken or undecided is listed. One that held must not pass a golden whose own
-    expectations were all skipped.
-    """
-    if "tool_calls" not in context.shows:
-        return []
-    checks = rubric.only([criterion for criterion in rubric.criteria if criterion.check])
-    results = await results_by_code(Case(conversation.messages, checks, metadata=conversation.metadata))
-    return [
-        _as_check(result, Outcome.SKIPPED, result.name)
-        for result in results
-        if result.unsure or result.result is judged.Outcome.FAILURE
-    ]
-
-
-def _as_check(result: judged.CriterionResult, if_unknown: Outcome, expected: str, note: str = "") -> Check:
+def as_check(result: judged.CriterionResult, if_unknown: Outcome, expected: str, note: str = "") -> Check:
     return Check(
         subject="conversation",
         outcome=_outcome_of(result, if_unknown),
@@ -115,7 +95,7 @@ async def check_conversation(golden: Golden, conversation: Conversation, context
         rules.insert(0, (_GOALS[golden.scenario.outcome].format(golden.scenario.goal), "", Outcome.FAIL))
     results = await context.judge.apply([rule for rule, _, _ in rules], conversation)
     checks = [
-        _as_check(result, if_unknown, rule, note)
+        as_check(result, if_unknown, rule, note)
         for (rule, note, if_unknown), result in zip(rules, results, strict=True)
     ]
     return checks + [skipped(step, "conversation", step.text_content) for step in steps if step.skip]

@@ -71,9 +71,13 @@ class ReplayJudge:
         criteria = [Criterion(name=f"Expectation {n}", prompt=rule) for n, rule in enumerate(batch, 1)]
         rubric = Rubric.model_validate({"criteria": criteria, "sentiment": {"enabled": False}}).with_ids()
         case = Case(conversation.messages, rubric, metadata=conversation.metadata)
-        verdict = await self._answer(lambda: self._judge.evaluate(case))
-        results = {result.id: result for result in verdict.criteria_results}
+        results = await self.evaluate(case)
         return [results[criterion.id] for criterion in rubric.criteria] + await self.apply(rest, conversation)
+
+    async def evaluate(self, case: Case) -> dict[str, CriterionResult]:
+        """Return the results of the case's criteria, by id."""
+        verdict = await self._answer(lambda: self._judge.evaluate(case))
+        return {result.id: result for result in verdict.criteria_results}
 
     async def _answer(self, attempt: Callable[[], Awaitable[Answer[Value]]]) -> Value:
         answer = await with_retries(attempt)

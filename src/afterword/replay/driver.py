@@ -1,6 +1,5 @@
 """Send a turn's inputs to the agent, and answer its tool calls."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from itertools import takewhile
@@ -15,7 +14,7 @@ from afterword.core.golden.turns import Turn
 from afterword.core.rubric import Rubric
 from afterword.replay.context import Checker
 from afterword.replay.mocks import Mocks
-from afterword.replay.targets.base import Input, Session, Target, TargetError
+from afterword.replay.targets.base import Input, Session, Target, TargetError, answered_within
 
 Value = TypeVar("Value")
 
@@ -29,6 +28,7 @@ class RunOptions(BaseModel, frozen=True):
     timeout: float = Field(default=120, gt=0)  # Seconds for each answer of the agent.
     max_tool_rounds: int = Field(default=20, ge=1, le=1_000)  # The limit for each user message.
     rubric: Rubric = Rubric()  # Every replay must meet its checks on tool calls.
+    instructions: str = ""  # The agent's, as context for a golden's criteria.
 
 
 class ToolLoopError(Exception):
@@ -101,13 +101,7 @@ class Driver:
         raise ToolLoopError(f"The agent was still calling tools after {self._options.max_tool_rounds} rounds")
 
     async def _with_timeout(self, answer: Awaitable[Value]) -> Value:
-        try:
-            async with asyncio.timeout(self._options.timeout):
-                return await answer
-        except TimeoutError:
-            raise TargetError(f"The agent did not answer within {self._options.timeout:g} seconds") from None
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-            raise TargetError.unexpected_reply(error) from error
+        return await answered_within(self._options.timeout, answer)
 
 
 def _end_of_turn(turn: Turn, events: list[Event]) -> int | None:

@@ -6,12 +6,13 @@ filled in from what the agent really did, since an agent needs a complete conver
 
 from typing import Any
 
+from afterword.core.conversation import Message
 from afterword.core.golden import ANY_AGENT, Action, GoldenStep
-from afterword.core.golden.events import AgentMessage, Call, Event, UserMessage
+from afterword.core.golden.events import AgentMessage, Call, Event, UserMessage, events_of
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import example_of, same_agent
 from afterword.replay.call_checks import CallReview
-from afterword.replay.mocks import Mocks
+from afterword.replay.mocks import UNRECORDED, Mocks
 from afterword.replay.targets.settings import Visibility
 
 
@@ -21,6 +22,16 @@ class History:
         self.events: list[Event] = []
         self.variables: dict[str, Any] = {}
         self._agent = ""
+
+    def add_recorded(self, messages: list[Message]) -> None:
+        """Start from a real conversation, without the calls if the target shows none."""
+        for event in events_of(messages):
+            if not isinstance(event, Call):
+                self.events.append(event)
+            elif "tool_calls" in self._shows:
+                if not event.answered_by:  # Servers of chat completions refuse a call that has no result.
+                    event.answer(UNRECORDED, "golden")
+                self.events.append(event)
 
     def add(self, turn: Turn, actual: list[Event], review: CallReview, variables: dict[str, Any]) -> None:
         said = [event for event in actual if isinstance(event, AgentMessage)]

@@ -4,19 +4,51 @@ from typing import Any
 
 from afterword.core.golden import Action, GoldenStep
 from afterword.core.golden.events import Call
+from afterword.core.golden.recording import Recording, calls_of
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import differences, example_of
+
+UNRECORDED = {"note": "This is a test, and no reply was recorded for this call."}
+
+
+class RecordedCalls:
+    """Answers calls from a recording, whichever of them the agent makes and in whatever order."""
+
+    def __init__(self, recording: Recording, replays_history: bool) -> None:
+        self.missed: list[Call] = []  # The agent's calls that the recording could not answer.
+        self._rejecting = recording.rejecting_tool
+        calls = recording.calls
+        first = 0 if replays_history else len(calls_of(recording.history))
+        self._answered = [call for call in calls if call.answered_by]
+        self._due = [call for call in calls[first:] if call.answered_by]
+        self._unused = list(self._due)
+
+    def response_to(self, call: Call) -> Any:
+        """Prefer a recorded call with the same arguments, and else take one of the same tool in this turn.
+
+        A model seldom words a query the same way twice, and the failure may depend on the result.
+        """
+        same = [c for c in (*self._unused, *reversed(self._answered)) if c.arguments == call.arguments]
+        others = [] if call.name == self._rejecting else [*self._unused, *reversed(self._due)]
+        if not (found := next((c for c in (*same, *others) if c.name in (call.name, call.alias)), None)):
+            self.missed.append(call)
+            return UNRECORDED
+        self._unused = [each for each in self._unused if each is not found]
+        return found.response
 
 
 class Mocks:
     """Pairs a tool's nth response with its nth expected call, in whatever order the agent makes the calls."""
 
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+    def __init__(self, turn: Turn, recorded: RecordedCalls | None = None) -> None:
+        self._turn, self._recorded = turn, recorded
         self._used: set[int] = set()
 
     def answer(self, call: Call) -> None:
         mocks = self._of_tool(call.name, call.alias)
+        if self._recorded and not mocks:
+            call.answer(self._recorded.response_to(call), "golden")
+            return
         unused = [mock for mock in mocks if id(mock) not in self._used]
         expected = self._expected_calls(call.name, call.alias)
         fitting = [mock for mock, step in zip(mocks, expected, strict=False) if _fits(step, call)]

@@ -10,18 +10,20 @@ from itertools import zip_longest
 from afterword.core.conversation import Conversation, Message
 from afterword.core.evaluation import ErrorCode
 from afterword.core.golden import Golden, Rules, Scenario
-from afterword.core.golden.events import UserMessage, messages_of
+from afterword.core.golden.events import UserMessage, from_text, messages_of
+from afterword.core.golden.recording import Recording
 from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay, TurnResult
-from afterword.core.golden.turns import Turn, turns_of
+from afterword.core.golden.turns import Turn, turns_of, with_history_as_turns
 from afterword.core.matching import SlowCheckError
 from afterword.core.text import storable
-from afterword.judge.base import Judge, JudgeError
+from afterword.judge.base import Case, Judge, JudgeError
 from afterword.judge.batch import in_order
-from afterword.replay.checks import check_by_rubric, check_conversation, check_turn, unused_mocks
+from afterword.replay.checks import check_conversation, check_turn, unused_mocks
 from afterword.replay.context import Context, ReplayJudge
+from afterword.replay.criteria import Played, check_by_rubric, check_criteria
 from afterword.replay.driver import Checkpoint, Driver, RunOptions, ToolLoopError
 from afterword.replay.history import History
-from afterword.replay.mocks import Mocks
+from afterword.replay.mocks import Mocks, RecordedCalls
 from afterword.replay.targets.base import Target, TargetError
 
 # How far to run past a slow golden, in multiples of the concurrency.
@@ -70,8 +72,10 @@ async def replay_golden(
             await play_golden(golden, driver, context, replay)
         is_played = True
         if messages_in(replay):
-            conversation = _conversation_to_judge(replay, context.turn_times)
-            replay.checks += await check_by_rubric(options.rubric, conversation, context)
+            played = _played(golden, replay, context.turn_times, options)
+            replay.checks += await check_by_rubric(golden, played, context)
+            replay.checks += await check_criteria(golden, played, context)
+            conversation = Conversation(messages=played.case.messages, metadata=played.case.metadata)
             replay.checks += await check_conversation(golden, conversation, context)
     except ToolLoopError as error:
         replay.turns[-1].checks.append(Check(subject="tool_call", outcome=Outcome.FAIL, message=str(error)))
@@ -103,20 +107,34 @@ def messages_in(replay: Replay) -> list[Message]:
     return [message for turn in replay.turns for event in turn.events for message in messages_of(event)]
 
 
-def _conversation_to_judge(replay: Replay, turn_times: list[datetime]) -> Conversation:
-    """Give each turn's first message its time, and use the variables that the agent was sent as metadata."""
-    messages: list[Message] = []
+def _played(golden: Golden, replay: Replay, turn_times: list[datetime], options: RunOptions) -> Played:
+    """Put a replay in its context: any recorded history, each turn's time, and the variables as metadata."""
+    recording = golden.recording or Recording()
+    history = recording.history if replay.replay == "stable" else []
+    # An event cannot hold the flag that marks a tool's result as an error, so a mock gets it back here.
+    errors = [from_text(m.content) for m in (*recording.history, *recording.reply) if m.is_error]
+    messages = list(history)
     for turn, began in zip(replay.turns, turn_times, strict=True):
-        said = [message for event in turn.events for message in messages_of(event)]
-        messages += [m.model_copy(update={"created_at": began}) for m in said[:1]] + said[1:]
+        for index, message in enumerate(m for event in turn.events for m in messages_of(event)):
+            is_error = message.role == "tool" and from_text(message.content) in errors
+            known = {"created_at": None if index else recording.time or began, "is_error": is_error or None}
+            messages.append(message.model_copy(update=known))
     sent = [event for turn in replay.turns for event in turn.events if isinstance(event, UserMessage)]
     variables = {name: value for event in sent for name, value in event.variables.items()}
-    return Conversation(messages=messages, metadata=variables)
+    # The history rests on the instructions of its time, and the replay on today's.
+    today = "" if options.instructions in recording.instructions else options.instructions
+    instructions = f"{recording.instructions}\n\n{today}".strip()
+    case = Case(messages, options.rubric, agent_instructions=instructions, metadata=variables)
+    return Played(case, len(history), replay.turns[-1].events)
 
 
 async def play_golden(golden: Golden, driver: Driver, context: Context, replay: Replay) -> None:
-    history, turns = History(context.shows), turns_of(golden)
-    await driver.start([], {}, [])
+    history, is_stable = History(context.shows), replay.replay == "stable"
+    turns = turns_of(golden if is_stable else with_history_as_turns(golden))
+    recorded = golden.recording and RecordedCalls(golden.recording, replays_history=not is_stable)
+    if golden.recording and is_stable:
+        history.add_recorded(golden.recording.history)
+    await driver.start(list(history.events), {}, [])
     for turn, following in zip_longest(turns, turns[1:]):
         before = replay.turns[-1] if replay.turns else None
         result = TurnResult(turn_index=turn.index)
@@ -124,11 +142,11 @@ async def play_golden(golden: Golden, driver: Driver, context: Context, replay: 
         context.turn_times.append(datetime.now(UTC))
         # A turn that opens with a tool's response continues the session, unless the previous turn failed.
         has_diverged = before and before.outcome is Outcome.FAIL and "tool_calls" in context.shows
-        if before and replay.replay == "stable" and (has_diverged or not turn.opening_mocks):
+        if before and is_stable and (has_diverged or not turn.opening_mocks):
             events, answers = history.before(turn)
             await driver.start(events, deepcopy(history.variables), answers)
 
-        mocks = Mocks(turn)
+        mocks = Mocks(turn, recorded)
         await driver.play(turn, mocks, result.events)
         if following:
             following.take_back_mocks(turn, result.events)
@@ -138,6 +156,11 @@ async def play_golden(golden: Golden, driver: Driver, context: Context, replay: 
         result.checks += unused_mocks(mocks, result.events)
         result.outcome = Outcome.of(check.outcome for check in result.checks)
         await context.checker.run(history.add, turn, result.events, review, driver.session.variables)
+    for call in recorded.missed if recorded else []:
+        why = f"The recording has no result for this call of {call.name}. To give one, add a tool's reply"
+        replay.checks.append(
+            Check(subject="tool_response", outcome=Outcome.SKIPPED, actual=str(call), message=why)
+        )
 
 
 async def play_scenario(

@@ -14,6 +14,7 @@ from afterword.core.text import as_text, storable, storable_json
 _STRAIGHT_QUOTES = str.maketrans("“”„‟\xa0", '"""" ')
 _DATA_URL = re.compile(r"data:[^,]{0,100};base64,", re.IGNORECASE)
 _EXCEL_CELL_LIMIT = 32_767
+_CUT_OFF = f"was cut off at the {_EXCEL_CELL_LIMIT:,} characters that Excel keeps of a cell"
 _MAX_JSON_VALUES = 500_000
 
 
@@ -42,16 +43,22 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"is not valid JSON ({name} is not a number)")
 
 
+def _json(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        return _parse_json(value.strip())
+    except json.JSONDecodeError as error:
+        if len(value) == _EXCEL_CELL_LIMIT:
+            raise ValueError(_CUT_OFF) from None
+        reason = error.msg.removesuffix(" at")
+        raise ValueError(f"is not valid JSON ({reason} at character {error.pos + 1})") from None
+    except RecursionError:
+        raise ValueError("is nested too deeply") from None
+
+
 def _object(value: Any) -> Any:
-    if isinstance(value, str):
-        try:
-            value = _parse_json(value.strip())
-        except json.JSONDecodeError as error:
-            reason = error.msg.removesuffix(" at")
-            raise ValueError(f"is not valid JSON ({reason} at character {error.pos + 1})") from None
-        except RecursionError:
-            raise ValueError("is nested too deeply") from None
-    if not isinstance(value, dict):
+    if not isinstance(value := _json(value), dict):
         raise ValueError("should be a JSON object")
     return storable_json(value)
 
@@ -79,7 +86,7 @@ def _base64(text: str) -> str:
     prefix = _DATA_URL.match(text)
     bare = "".join(text[prefix.end() if prefix else 0 :].split()).replace("-", "+").replace("_", "/")
     if len(text) == _EXCEL_CELL_LIMIT:
-        raise ValueError(f"was cut off at the {_EXCEL_CELL_LIMIT:,} characters that Excel keeps of a cell")
+        raise ValueError(_CUT_OFF)
     try:
         base64.b64decode(bare, validate=True)
     except ValueError:
@@ -103,6 +110,7 @@ def sized(limit: int, required: bool = True) -> AfterValidator:
 
 
 any_case = BeforeValidator(_word)
+from_json = BeforeValidator(_json)
 whole_number = BeforeValidator(_whole_number)
 Cell = Annotated[str, AfterValidator(_tidy), as_text]
 Names = Annotated[list[str], BeforeValidator(_names)]

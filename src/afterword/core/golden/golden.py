@@ -8,8 +8,11 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from pydantic_core.core_schema import ValidationInfo
 
 from afterword.core.conversation import Shape
-from afterword.core.golden.cells import Cell, Names, any_case, sized, whole_number
+from afterword.core.errors import InputError, parse
+from afterword.core.golden.cells import Cell, Names, any_case, from_json, sized, whole_number
+from afterword.core.golden.recording import Recording
 from afterword.core.golden.step import GoldenStep
+from afterword.core.rubric import Criterion, Rubric
 
 MAX_STEPS = 2_000
 MAX_SCENARIO_TURNS = 100
@@ -70,6 +73,19 @@ class Golden(Shape):
     steps: list[GoldenStep] = []
     rules: Rules = Rules()
     scenario: Scenario | None = None
+    # Criteria as a rubric has them, which the replay must keep.
+    criteria: Annotated[list[Criterion], from_json] = Field(default=[], exclude_if=lambda given: not given)
+    recording: Annotated[Recording | None, from_json] = Field(
+        default=None, exclude_if=lambda given: not given
+    )
+
+    @field_validator("criteria")
+    @classmethod
+    def _could_be_a_rubric(cls, criteria: list[Criterion]) -> list[Criterion]:
+        try:
+            return parse(Rubric, {"criteria": criteria}).criteria
+        except InputError as error:
+            raise ValueError(error.problems[0].message) from None
 
     @field_validator("evaluation_id")
     @classmethod
@@ -93,6 +109,8 @@ class Golden(Shape):
             raise ValueError("has a turn_index that does not start at 1, or that decreases")
         if self.scenario and turns and turns[-1] != 1:
             raise ValueError("is a scenario, which has no fixed turns, so every turn_index should be 1")
+        if self.scenario and self.recording:
+            raise ValueError("starts from a recorded conversation, so it cannot be a scenario")
         return self
 
     def is_among(self, tags: list[str], groups: list[str]) -> bool:
@@ -103,7 +121,9 @@ class Golden(Shape):
         )
 
     def to_json(self) -> dict[str, Any]:
-        data = self.model_dump(mode="json", exclude={"steps", "rules"}, exclude_none=True)
+        data = self.model_dump(mode="json", exclude={"steps", "rules", "recording"}, exclude_none=True)
+        if self.recording:
+            data["recording"] = self.recording.model_dump(mode="json", exclude_defaults=True)
         if rules := self.rules.model_dump(exclude_none=True):
             data["rules"] = rules
         return data | {"steps": [step.to_json() for step in self.steps]}

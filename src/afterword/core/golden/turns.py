@@ -59,6 +59,25 @@ def turns_of(golden: Golden) -> list[Turn]:
     return turns
 
 
+def with_history_as_turns(golden: Golden) -> Golden:
+    """Put the recorded user's messages before the golden's steps, for an agent that starts from nothing."""
+    history = golden.recording.history if golden.recording else []
+    said = [message.content for message in history if message.role == "user" and message.content.strip()]
+    variables = list(takewhile(lambda step: step.updated_variables_json is not None, golden.steps))
+    steps = [
+        *variables,
+        *(
+            GoldenStep(turn_index=index, action_type=Action.INPUT_TEXT, text_content=text)
+            for index, text in enumerate(said, 1)
+        ),
+        *(
+            step.model_copy(update={"turn_index": step.turn_index + len(said)})
+            for step in golden.steps[len(variables) :]
+        ),
+    ]
+    return golden.model_copy(update={"steps": steps}) if said else golden
+
+
 def _fill_script(turn: Turn, unsent_variables: dict[str, Any]) -> None:
     """Fill `turn.script`.
 

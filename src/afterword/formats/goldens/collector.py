@@ -1,16 +1,19 @@
 """Build goldens from any format, and collect the file's mistakes and the values that were never read."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from afterword.core.checks.expressions import refuse_invalid_checks
 from afterword.core.errors import InputError, parse
 from afterword.core.golden import Action, Golden, GoldenStep
 from afterword.core.golden.imported import GoldenFileNote, Imported
 from afterword.core.golden.step import COLUMNS
 from afterword.core.golden.turns import turns_of
+from afterword.core.rubric import Rubric
 from afterword.core.text import shorten
 from afterword.formats.goldens.columns import REMEDIES
 from afterword.formats.table.reader import column_key
@@ -48,7 +51,8 @@ class Collector:
         self._first_use: dict[tuple[str, str], str] = {}
 
     def problem(self, at: GoldenFileNote, column: str, message: str, remedy: str = "") -> None:
-        remedy = remedy or REMEDIES.get(column, "Correct it, or leave it empty." if at.row else "")
+        field = re.split(r"[.\[]", column)[0]
+        remedy = remedy or REMEDIES.get(field, "Correct it, or leave it empty." if at.row else "")
         self.problems.append(at.saying(message, remedy, column))
 
     def step(self, at: GoldenFileNote, cells: dict[str, Any]) -> GoldenStep | None:
@@ -85,6 +89,8 @@ class Collector:
                 return
         if golden:
             self._goldens.append(golden)
+            if golden.criteria:
+                self._compile_checks(at, golden)
             if not golden.scenario:
                 self._note_idle_turns(at, golden)
 
@@ -136,6 +142,13 @@ class Collector:
             at, column, f"“{shorten(value, 60)}” is also at {self._first_use[column, value]}", remedy
         )
         return True
+
+    def _compile_checks(self, at: GoldenFileNote, golden: Golden) -> None:
+        try:
+            refuse_invalid_checks(Rubric(criteria=golden.criteria))
+        except InputError as error:
+            for problem in error.problems:
+                self.problem(at, problem.place, problem.message, "Correct the expression.")
 
     def _note_idle_turns(self, at: GoldenFileNote, golden: Golden) -> None:
         for turn in turns_of(golden):

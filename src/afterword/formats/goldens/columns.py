@@ -6,9 +6,10 @@ REQUIRED = ["display_name", "turn_index", "action_type"]
 METADATA = ["evaluation_id", "description", "tags", "evaluation_groups"]
 RULES = list(Rules.model_fields)
 SCENARIO = [f"scenario_{name}" for name in Scenario.model_fields]
+JSON = ["criteria", "recording"]  # Cells of a golden's first row that hold JSON.
 STEP = [name for name in GoldenStep.model_fields if name not in REQUIRED]
 
-OWN = ["event_name", "text_match", "skip", *RULES, *SCENARIO]
+OWN = ["event_name", "text_match", "skip", *RULES, *SCENARIO, *JSON]
 GOOGLE = [name for name in (*REQUIRED, *METADATA, *STEP) if name not in OWN]
 ALL = [*GOOGLE, *OWN]
 
@@ -30,5 +31,7 @@ REMEDIES = {
     "agent_transfer_target": "Name the agent that should take over.",
     "event_name": "Name the event, such as welcome.",
     "skip": "Write TRUE, or leave it empty.",
+    "criteria": 'Write a list as in a rubric, such as [{"name": "Kind", "prompt": "The agent is kind."}].',
+    "recording": "Export the test again. JSON Lines keeps what is too long for a spreadsheet.",
     "scenario_goal": "Say what the simulated user wants.",
 }

@@ -6,7 +6,7 @@ from typing import Any
 
 from afterword.core.errors import InputError
 from afterword.core.golden.imported import GoldenFileNote, Imported
-from afterword.formats.goldens import adk
+from afterword.formats.goldens import adk, columns
 from afterword.formats.goldens.ces import read_ces
 from afterword.formats.goldens.collector import Collector, Node, TooManyFindingsError
 from afterword.formats.goldens.scrapi import read_scrapi
@@ -90,4 +90,4 @@ def _read_own(golden: Node) -> None:
     """Read Afterword's own format, which `afterword golden convert --to json` prints."""
     steps = [golden.found.step(step.at, step.object() or {}) for step in golden["steps"]]
     names = ("display_name", "evaluation_id", "description", "tags", "evaluation_groups", "rules", "scenario")
-    golden.found.golden(golden.at, {name: golden[name].take() for name in names}, steps)
+    golden.found.golden(golden.at, {name: golden[name].take() for name in (*names, *columns.JSON)}, steps)

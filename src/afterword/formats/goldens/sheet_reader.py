@@ -14,7 +14,7 @@ from afterword.formats.goldens.collector import Collector
 from afterword.formats.table.reader import QuotingError, Row, Table, read_tables
 
 _TURN_INDEX: TypeAdapter[int] = TypeAdapter(TurnIndex)
-_OF_THE_GOLDEN = {"display_name", *columns.METADATA, *columns.RULES, *columns.SCENARIO}
+_OF_THE_GOLDEN = {"display_name", *columns.METADATA, *columns.RULES, *columns.SCENARIO, *columns.JSON}
 
 
 @dataclass

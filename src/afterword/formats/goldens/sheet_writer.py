@@ -31,9 +31,11 @@ def write_google_csv(goldens: Sequence[Golden]) -> tuple[str, list[GoldenFileNot
     for golden in goldens:
         losses: Counter[str] = Counter()
         first, *steps = _rows(golden)
-        kept = [] if golden.scenario else [row for step in steps if (row := _for_google(step, losses))]
+        unfit = "scenarios" if golden.scenario else "recorded conversations" if golden.recording else ""
+        kept = [] if unfit else [row for step in steps if (row := _for_google(step, losses))]
         if kept:
             losses.update(f"the rule {name} was left out" for name in columns.RULES if name in first)
+            losses.update(f"the criterion “{criterion.name}” was left out" for criterion in golden.criteria)
             losses.update(
                 f"{name} got an apostrophe, so that it cannot run as a formula"
                 for row in (first, *kept)
@@ -43,9 +45,7 @@ def write_google_csv(goldens: Sequence[Golden]) -> tuple[str, list[GoldenFileNot
             earliest = kept[0]["turn_index"]
             rows += [first, *(row | {"turn_index": row["turn_index"] - earliest + 1} for row in kept)]
         else:
-            losses[
-                "was left out: the format has no " + ("scenarios" if golden.scenario else "such steps")
-            ] = 1
+            losses[f"was left out: the format has no {unfit or 'such steps'}"] = 1
         notes += [
             GoldenFileNote(
                 place=golden.display_name, message=loss + (f" ({count} times)" if count > 1 else "")
@@ -89,7 +89,7 @@ def _csv(header: list[str], rows: list[_Row]) -> str:
 
 def _cell(value: Any) -> Any:
     match value:
-        case dict():
+        case dict() | [dict(), *_]:
             return json.dumps(value, ensure_ascii=False)
         case list():
             return ";".join(value)

@@ -13,10 +13,12 @@ from typing import Any
 from django import forms
 from pydantic import BaseModel, Field, RootModel
 
+from afterword.core.checks.expressions import refuse_invalid_checks
 from afterword.core.errors import InputError, Problem, parse
 from afterword.core.golden import ANY_AGENT, Action, Golden, Scenario
 from afterword.core.golden.golden import MAX_SCENARIO_TURNS
 from afterword.core.golden.step import COLUMNS
+from afterword.core.rubric import Rubric
 from afterword.core.text import Text
 from afterword.formats.text import load_json
 from afterword.server.improvement.goldens.forms import RulesForm
@@ -112,6 +114,12 @@ class GoldenForm(RulesForm):
     evaluation_id = LinesField(
         label="Id", rows=1, required=False, help_text="An upload replaces the test case that has its id."
     )
+    criteria = LinesField(
+        label="Criteria, as JSON",
+        rows=2,
+        required=False,
+        help_text='As in a rubric: [{"name": "Kind", "prompt": "The agent is kind."}]',
+    )
     is_scenario = forms.BooleanField(label="A model plays the user", required=False)
     scenario_goal = LinesField(label="What the user wants", rows=2, required=False)
     scenario_persona = LinesField(label="Who they are", rows=2, required=False)
@@ -128,6 +136,7 @@ class GoldenForm(RulesForm):
     def __init__(self, data: Any, golden: Golden | None, scenario: bool = False) -> None:
         initial = _initial(golden) if golden else {"is_scenario": scenario}
         super().__init__(data, initial=initial, unset="As in the run")
+        self.stored = golden
         if self.is_bound:
             self.rows = parse(RootModel[list[Row]], load_json(self.data.get("steps", ""))).root
         elif golden:
@@ -145,15 +154,20 @@ class GoldenForm(RulesForm):
         given = self.cleaned_data
         fields = {name: given[name] for name in ("display_name", "description", "tags", "evaluation_groups")}
         fields |= {"evaluation_id": given["evaluation_id"] or evaluation_id, "rules": self.rules()}
+        fields |= {"criteria": given["criteria"] or [], "recording": self.stored and self.stored.recording}
         if given["is_scenario"]:
             fields["scenario"] = {name: given[f"scenario_{name}"] or None for name in Scenario.model_fields}
-        return parse(Golden, fields | {"steps": list(map(_step, self.rows))})
+        golden = parse(Golden, fields | {"steps": list(map(_step, self.rows))})
+        refuse_invalid_checks(Rubric(criteria=golden.criteria))
+        return golden
 
     def refuse(self, error: InputError) -> None:
         for problem in error.problems:
             if found := _STEP_PLACE.match(problem.place):
                 row = self.rows[int(found[1])]
                 row.problems.append(_in_the_editors_words(row, found[2], problem.message))
+            elif problem.place.startswith("criteria"):
+                self.add_error("criteria", f"{problem}.")
             else:
                 message = problem.message.replace(
                     "every turn_index should be 1", "all its steps go in one turn"
@@ -163,7 +177,11 @@ class GoldenForm(RulesForm):
 
 
 def _initial(golden: Golden) -> dict[str, Any]:
-    values = golden.model_dump(exclude={"steps", "rules", "scenario"}) | golden.rules.model_dump()
+    values = (
+        golden.model_dump(exclude={"steps", "rules", "scenario", "recording"}) | golden.rules.model_dump()
+    )
+    if golden.criteria:
+        values["criteria"] = _text([criterion.model_dump(mode="json") for criterion in golden.criteria])
     values |= {name: "; ".join(values[name]) for name in ("tags", "evaluation_groups")}
     if golden.scenario:
         values |= {"is_scenario": True} | {f"scenario_{name}": value for name, value in golden.scenario}

@@ -29,6 +29,8 @@ def standard_of(golden: Golden, run: GoldenRun) -> str:
         sorted(c.check.model_dump_json(exclude_defaults=True) for c in rubric.criteria if c.check),
         [target.kind, target.shows],  # These decide which expectations can be checked at all.
     ]
+    if golden.criteria or golden.recording:
+        parts.append(golden.model_dump_json(include={"criteria", "recording"}))
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 

@@ -178,12 +178,27 @@ def add_from_conversation(conversation: Conversation, by: str) -> tuple[StoredGo
 
 def add_made_from(source: Conversation, golden: Golden, by: str) -> StoredGolden:
     """Add a golden under an unused name, and link it to `source` so that both are erased together."""
-    names = (golden.display_name if n == 1 else f"{golden.display_name} {n}" for n in count(1))
-    name = next(name for name in names if not _is_taken(source.agent, name=name))
-    row = add(source.agent, golden.model_copy(update={"display_name": name}), by)
+    row = _add_under_a_free_name(source.agent, golden, by)
     row.source = source
     row.save(update_fields=["source"])
     return row
+
+
+@transaction.atomic
+def add_generated(agent: Agent, goldens: Sequence[Golden], by: str) -> list[StoredGolden]:
+    """Add the goldens whose ids are new, each under an unused name. Saving them twice adds them once."""
+    lock(agent)
+    return [
+        _add_under_a_free_name(agent, golden, by)
+        for golden in goldens
+        if not _is_taken(agent, evaluation_id=golden.evaluation_id)
+    ]
+
+
+def _add_under_a_free_name(agent: Agent, golden: Golden, by: str) -> StoredGolden:
+    names = (golden.display_name if n == 1 else f"{golden.display_name[:490]} {n}" for n in count(1))
+    name = next(name for name in names if not _is_taken(agent, name=name))
+    return add(agent, golden.model_copy(update={"display_name": name}), by)
 
 
 def erase(agent_id: str, **lookups: Any) -> None:

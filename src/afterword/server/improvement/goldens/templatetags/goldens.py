@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from afterword.core.golden.events import to_text
+from afterword.core.golden.events import events_of, to_text
 from afterword.server.improvement.goldens.forms import RULES
 from afterword.server.improvement.goldens.models import State
 from afterword.server.improvement.goldens.runs import RunSummary
@@ -12,6 +12,7 @@ from afterword.server.platform.web.tags import icon
 
 register = template.Library()
 register.filter("as_text", to_text)
+register.filter("as_events", events_of)
 
 _LOOKS = {"PASS": ("pass", "pass"), "FAIL": ("critical", "cross"), "ERROR": ("failed", "warning")}
 _SUBJECTS = {"text": "Reply", "agent": "Answered by", "transfer": "Hand-over", "conversation": "Rule"}
