@@ -12,6 +12,7 @@ from afterword.replay.targets.adk import AdkTarget
 from afterword.replay.targets.agui import AguiTarget
 from afterword.replay.targets.base import Target
 from afterword.replay.targets.ces import CesTarget
+from afterword.replay.targets.endpoint import EndpointTarget
 from afterword.replay.targets.openai import OpenAiTarget
 from afterword.replay.targets.settings import TargetSettings, tools_named_in
 
@@ -31,3 +32,5 @@ def open_target(settings: TargetSettings, suite: Sequence[Golden]) -> Target:
             return AguiTarget(settings)
         case "ces":
             return CesTarget(settings)
+        case "http":
+            return EndpointTarget(settings)

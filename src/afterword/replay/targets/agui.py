@@ -1,9 +1,7 @@
 """An AG-UI agent. Each run is one POST, answered by server-sent events."""
 
 import json
-import re
 import uuid
-from collections.abc import Iterator
 from typing import Any
 
 import jsonpatch
@@ -13,6 +11,7 @@ from afterword.core.golden.events import AgentMessage, Call, Event, UserMessage,
 from afterword.replay.targets.base import Input, Session, TargetError
 from afterword.replay.targets.chat import ChatMessage, chat_history, chat_input
 from afterword.replay.targets.http import HttpTarget
+from afterword.replay.targets.streams import DONE, server_sent
 
 _Json = dict[str, Any]
 
@@ -46,8 +45,9 @@ class _Session(Session):
         }
         stream = await self._target.request(self._target.url, body, {"accept": "text/event-stream"})
         run = _Run(self.variables, known={message["id"] for message in self._messages})
-        for event in _server_sent(stream.decode("utf-8-sig", errors="replace")):
-            run.read(event)
+        for _, data in server_sent(stream.decode("utf-8-sig", errors="replace")):
+            if data.strip() not in ("", DONE):
+                run.read(json.loads(data))
         if run.outcome is None:
             raise TargetError("The agent's stream of events ended without RUN_FINISHED")
         self.variables = run.state if isinstance(run.state, dict) else {}
@@ -121,13 +121,6 @@ def _decide_who_answers(events: list[Event], outcome: _Json, client_tools: set[s
         if isinstance(call, Call) and call.awaits_answer:
             talked_on = any(isinstance(event, AgentMessage) for event in events[index:])
             call.awaits_answer = call.id in named if named else call.name in client_tools or not talked_on
-
-
-def _server_sent(stream: str) -> Iterator[_Json]:
-    for block in re.sub(r"\r\n?", "\n", stream).split("\n\n"):
-        data = "\n".join(line[5:] for line in block.split("\n") if line.startswith("data:"))
-        if data.strip() not in ("", "[DONE]"):
-            yield json.loads(data)
 
 
 def _respelled(message: ChatMessage) -> _Json:

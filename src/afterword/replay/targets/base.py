@@ -1,9 +1,10 @@
 """The interface that a replay uses to talk to an agent, whatever its protocol."""
 
 import asyncio
+import json
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -59,7 +60,13 @@ class Target(ABC):
         in_headers = [value.rpartition(" ")[2] for value in settings.secret_headers().values()]
         # Some services take their key in the query, and a redirect or a 404 repeats the address.
         in_query = [pair.partition("=")[2] or pair for pair in urlsplit(settings.url).query.split("&")]
-        self._secrets = (*in_headers, *in_query, *map(unquote, in_query))
+        in_cookies = [
+            pair.partition("=")[2] for pair in settings.secret_headers().get("cookie", "").split(";")
+        ]
+        secrets = (*in_headers, *in_cookies, *in_query, *map(unquote, in_query))
+        # A reply that quotes a secret in JSON may have escaped some of its characters.
+        escaped = [json.dumps(secret)[1:-1] for secret in secrets]
+        self._secrets = (*secrets, *escaped, *(secret.replace("/", "\\/") for secret in escaped))
 
     @abstractmethod
     async def start(self, history: list[Event], variables: dict[str, Any]) -> Session: ...
@@ -73,6 +80,17 @@ class Target(ABC):
             if len(secret) >= _SHORTEST_SECRET:
                 text = text.replace(secret, "[hidden]")
         return text
+
+
+async def answered_within(seconds: float, answer: Awaitable[Value]) -> Value:
+    """Await a target's answer. Raise `TargetError` if it is late, or does not fit its protocol."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await answer
+    except TimeoutError:
+        raise TargetError(f"The agent did not answer within {seconds:g} seconds") from None
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        raise TargetError.unexpected_reply(error) from error
 
 
 async def in_thread(work: Callable[[], Value]) -> Value:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from typing import Any
@@ -25,7 +26,19 @@ _BUSY = (429, 503)
 _certificates = cache(httpx2.create_ssl_context)
 
 
+@dataclass
+class Exchange:
+    """A request and as much of its reply as arrived. It has no headers and no query, which may be secret."""
+
+    line: str
+    sent: Any
+    received: bytearray
+    status: str = ""
+
+
 class HttpTarget(Target):
+    exchanges: list[Exchange] | None = None  # Set this to a list to have them recorded.
+
     def __init__(self, settings: TargetSettings) -> None:
         self._configure(settings)
         self.settings = settings
@@ -50,12 +63,17 @@ class HttpTarget(Target):
     async def request(
         self, url: httpx2.URL, body: Any = None, headers: dict[str, str] | None = None
     ) -> bytes:
+        return (await self.exchange(url, body, headers))[1]
+
+    async def exchange(
+        self, url: httpx2.URL, body: Any, headers: dict[str, str] | None
+    ) -> tuple[httpx2.Response, bytes]:
         """POST `body`, or GET if there is none. Retry while the agent says that it is busy."""
         attempts = count(1)
         while True:
             response, content = await self._attempt(url, body, headers)
             if response.is_success:
-                return content
+                return response, content
             status, attempt = response.status_code, next(attempts)
             if status not in _BUSY or attempt >= MAX_ATTEMPTS:
                 detail = self.excerpt(response.headers.get("location") or content)
@@ -68,17 +86,21 @@ class HttpTarget(Target):
     async def _attempt(
         self, url: httpx2.URL, body: Any, headers: dict[str, str] | None
     ) -> tuple[httpx2.Response, bytes]:
-        content = bytearray()
+        method, content = "GET" if body is None else "POST", bytearray()
+        record = Exchange(f"{method} {_public(url)}", body, content)
+        if self.exchanges is not None:
+            self.exchanges.append(record)
         try:
-            method = "GET" if body is None else "POST"
             async with self._client.stream(method, url, json=body, headers=headers) as response:
+                record.status = f"{response.status_code} {response.reason_phrase}"
                 async for chunk in response.aiter_bytes():
                     content += chunk
                     if len(content) > MAX_REPLY_BYTES:
                         raise TargetError(f"The agent's reply is larger than {MAX_REPLY_BYTES // 10**6} MB")
         except httpx2.HTTPError as error:
             reason = str(error) or type(error).__name__
-            raise TargetError(f"The agent at {_public(url)} could not be reached ({reason})") from None
+            problem = "broke off its reply" if record.status else "could not be reached"
+            raise TargetError(f"The agent at {_public(url)} {problem} ({reason})") from None
         return response, bytes(content)
 
     def excerpt(self, said: Any) -> str:

@@ -1,8 +1,9 @@
 """A target's settings, from a form or the command line, and the tools to offer a bare model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import httpx2
 from pydantic import (
@@ -17,13 +18,23 @@ from pydantic import (
 from pydantic_core.core_schema import ValidationInfo
 
 from afterword.core.conversation import Shape
+from afterword.core.errors import InputError
 from afterword.core.golden import Golden
 from afterword.core.matching import example_of
 from afterword.core.text import JsonObject, Text
+from afterword.replay.targets.template import PLACEHOLDER, check_template, placeholders_in
 
-TargetKind = Literal["openai", "adk", "a2a", "agui", "ces"]
+TargetKind = Literal["openai", "adk", "a2a", "agui", "ces", "http"]
 Visibility = Literal["tool_calls", "transfers", "variables"]
 
+SESSION_HEADER = "header:"
+# The settings that only some kinds of target have.
+KINDS_WITH = {
+    "model": ["openai"],
+    "instructions": ["openai", "http"],
+    "tools": ["openai", "agui"],
+    **{name: ["http"] for name in ("request", "reply_path", "session_path", "tool_calls_path")},
+}
 CES_APP = re.compile(
     r"(?:(?P<host>https?://[^/]+)/(?:v1\w*/)?)?(?P<app>projects/[^/]+/locations/[^/]+/apps/[^/]+)"
 )
@@ -38,6 +49,30 @@ def _fit_for_a_header(secret: SecretStr) -> SecretStr:
 
 
 Credential = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
+
+
+def _check_path(path: str) -> str:
+    event, _, keys = path.strip().rpartition(":")
+    if (
+        (keys or event)
+        and keys != "."
+        and any(re.search(r"^\d*$|^\$$|[\[\]*/]", key) for key in keys.split("."))
+    ):
+        raise ValueError(
+            "should be keys joined by dots, such as choices.message.content, with no $ and no list indexes"
+        )
+    return path.strip()
+
+
+ReplyPath = Annotated[Text, AfterValidator(_check_path)]
+
+
+def refuse_foreign_settings(kind: str, settings: Mapping[str, Any]) -> None:
+    """Raise for a setting that this kind of target would ignore."""
+    for name, kinds in KINDS_WITH.items():
+        if settings.get(name) and kind not in kinds:
+            advice = "" if kinds == ["http"] else "; this agent has its own"
+            raise InputError.at(name, f"is only for {' and '.join(kinds)}{advice}")
 
 
 class Tool(Shape):
@@ -62,6 +97,10 @@ class TargetSettings(Shape):
     key: Credential | None = None  # Sent as a bearer token.
     headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Credential] = {}
     model: Text = ""
+    request: Annotated[JsonObject, AfterValidator(check_template)] | None = None
+    reply_path: ReplyPath = ""
+    session_path: ReplyPath = ""  # Where the agent returns a session id of its own.
+    tool_calls_path: ReplyPath = ""
     instructions: Text = ""
     tools: list[Tool] | None = None
     shows: list[Visibility] | None = None  # Overrides what the protocol's agents usually reveal.
@@ -84,7 +123,37 @@ class TargetSettings(Shape):
             raise ValueError("should hold no password; give it as a key or a header")
         if (address.port or 0) > 65_535:
             raise ValueError("has a port above 65535")
+        is_template = info.data.get("kind") == "http" and "{{" in url
+        if is_template and (set(PLACEHOLDER.findall(url)) != {"session_id"} or "{" in urlsplit(url).netloc):
+            raise ValueError("may hold only the placeholder {{session_id}}, in its path or query")
         return url
+
+    @field_validator("session_path")
+    @classmethod
+    def _can_be_sent_back(cls, path: str, info: ValidationInfo) -> str:
+        request = info.data.get("request")
+        if path and "{{" in info.data.get("url", ""):
+            raise ValueError(
+                "cannot go with {{session_id}} in the address, since the first request has no id"
+            )
+        if path.startswith(SESSION_HEADER):
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", path.removeprefix(SESSION_HEADER)):
+                raise ValueError("should name a header, as in header:X-Session-Id")
+        elif path and request and "session_id" not in placeholders_in(request):
+            raise ValueError("needs {{session_id}} in the request, to send the id back")
+        return path
+
+    @field_validator("instructions")
+    @classmethod
+    def _can_be_sent(cls, instructions: str, info: ValidationInfo) -> str:
+        is_checked = instructions and info.data.get("kind") == "http" and "request" in info.data
+        if is_checked and "instructions" not in placeholders_in(info.data["request"]):
+            raise ValueError("would not be sent, since the request has no {{instructions}}")
+        return instructions
+
+    @property
+    def takes_instructions(self) -> bool:
+        return self.kind == "openai" or "instructions" in placeholders_in(self.request)
 
     def secret_headers(self) -> dict[str, str]:
         headers = {"authorization": f"Bearer {self.key.get_secret_value()}"} if self.key else {}

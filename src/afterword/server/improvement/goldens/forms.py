@@ -7,14 +7,17 @@ from zoneinfo import available_timezones
 from django import forms
 from django.utils.text import capfirst
 
-from afterword.core.errors import InputError
+from afterword.core.errors import InputError, errors_within
 from afterword.formats.text import load_json
+from afterword.replay.targets.settings import KINDS_WITH
 from afterword.server.improvement.goldens import library
 from afterword.server.improvement.goldens.models import LabelKind
 from afterword.server.improvement.goldens.schedules import DAYS
 from afterword.server.improvement.goldens.targets import PROTOCOLS
 from afterword.server.platform.web.forms import LinesField, secret_field
 from afterword.server.setup.agents.models import Agent
+
+_JSON_FIELDS = ("tools", "request")
 
 # Each pass rule's label and choices. The first choice is the default.
 RULES = {
@@ -119,6 +122,27 @@ class TargetForm(Form):
     )
     remove_headers = forms.BooleanField(label="Remove the stored headers", required=False)
     model = forms.CharField(required=False, help_text="Leave it empty if the server has only one.")
+    request = LinesField(
+        label="Request template",
+        rows=5,
+        required=False,
+        help_text="The JSON to post. Its values can hold {{message}}, {{session_id}}, {{messages}}, "
+        "{{history}}, {{instructions}} and {{variables}}. If empty, Afterword sends message, messages, "
+        "session_id and variables, or what Dify, Flowise, n8n or Rasa expects at its own address. "
+        "Put no secret here.",
+    )
+    reply_path = forms.CharField(
+        required=False, help_text="Such as data.answer. If empty, Afterword looks for the reply."
+    )
+    session_path = forms.CharField(
+        label="Session id path",
+        required=False,
+        help_text="Only if the agent makes its own ids: a path, or header:NAME. Cookies need no setting.",
+    )
+    tool_calls_path = forms.CharField(
+        required=False, help_text="If the reply lists the tools that were called."
+    )
+    test_message = forms.CharField(label="Message to send", initial="Hello", required=False, max_length=2_000)
     instructions = LinesField(
         rows=4,
         required=False,
@@ -142,9 +166,11 @@ class TargetForm(Form):
     @staticmethod
     def initial_of(settings: str) -> dict[str, Any]:
         values: dict[str, Any] = json.loads(settings)
-        tools, shows = values["tools"], values["shows"]
+        shows = values["shows"]
+        for name in _JSON_FIELDS:
+            is_set = values.get(name) is not None
+            values[name] = json.dumps(values[name], indent=2, ensure_ascii=False) if is_set else ""
         return values | {
-            "tools": "" if tools is None else json.dumps(tools, indent=2, ensure_ascii=False),
             "shows": "" if shows is None else ", ".join(shows) or "none",
             "timeout": f"{values['timeout']:g}",
         }
@@ -157,13 +183,10 @@ class TargetForm(Form):
             "headers": _headers(given["headers"]) or ({} if given["remove_headers"] else None),
             "shows": [sight for sight in shows if sight != "none"] if shows else None,
         }
-        if kind == "openai":
-            values |= {"model": given["model"], "instructions": given["instructions"]}
-        if kind in ("openai", "agui") and given["tools"]:
-            try:
-                values["tools"] = load_json(given["tools"])
-            except InputError as error:
-                raise error.within("tools") from None
+        # The page hides the fields of other protocols, but still sends them.
+        for name in (name for name, kinds in KINDS_WITH.items() if kind in kinds and given[name]):
+            with errors_within(name):
+                values[name] = load_json(given[name]) if name in _JSON_FIELDS else given[name]
         return values
 
     def hide_secrets(self) -> None:

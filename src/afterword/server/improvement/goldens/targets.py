@@ -3,6 +3,7 @@
 The server accepts only the kinds in `TargetSettings`. It never accepts `python`, which would run code.
 """
 
+import asyncio
 import json
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -12,7 +13,8 @@ from pydantic import Field
 
 from afterword.core.errors import InputError, Problem, parse
 from afterword.replay import TargetSettings
-from afterword.replay.targets.settings import tools_named_in
+from afterword.replay.targets.probe import Probe, probe
+from afterword.replay.targets.settings import refuse_foreign_settings, tools_named_in
 from afterword.server.improvement.goldens import library
 from afterword.server.improvement.goldens.models import Target
 from afterword.server.platform.web.secrets import UnreadableSecretError, decrypt, encrypt
@@ -26,7 +28,10 @@ PROTOCOLS = {
     "a2a": "A2A",
     "agui": "AG-UI",
     "ces": "CX Agent Studio",
+    "http": "Any HTTP endpoint",
 }
+
+MAX_TEST_SECONDS = 60
 
 _SECRETS = {"key", "headers"}
 
@@ -58,15 +63,34 @@ def settings_of(target: Target) -> Settings:
 
 @transaction.atomic
 def save(agent: Agent, given: dict[str, Any]) -> Target:
-    """Save an agent's target.
+    lock(agent)
+    new, secrets = _with_kept_secrets(agent, given)
+    target = Target(
+        agent=agent,
+        settings=new.public_json(),
+        has_key=bool(secrets["key"]),
+        header_names=list(secrets["headers"] or []),
+        encrypted_secrets=encrypt(json.dumps(secrets)) if any(secrets.values()) else "",
+    )
+    target.save()
+    return target
+
+
+def send_test(agent: Agent, given: dict[str, Any], message: str) -> Probe:
+    """Send one message with settings that need not be saved, as a run would send it."""
+    new, secrets = _with_kept_secrets(agent, given)
+    settings = Settings.model_validate(dict(_completed(agent, new)) | secrets)
+    # A person is waiting, and so is one of the web server's threads.
+    return asyncio.run(probe(settings, message, min(settings.timeout, MAX_TEST_SECONDS)))
+
+
+def _with_kept_secrets(agent: Agent, given: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
+    """Check new settings, and return them with their credentials.
 
     An omitted `key` or `headers` keeps its stored value, unless the address changes. An empty one is removed.
     """
-    lock(agent)
     new = parse(Settings, given)
-    for name, kinds in {"model": ["openai"], "instructions": ["openai"], "tools": ["openai", "agui"]}.items():
-        if getattr(new, name) and new.kind not in kinds:
-            raise InputError.at(name, f"is only for {' and '.join(kinds)}; this agent has its own")
+    refuse_foreign_settings(new.kind, dict(new))
     secrets = {
         "key": (new.key and new.key.get_secret_value()) or None,
         "headers": {name: value.get_secret_value() for name, value in new.headers.items()},
@@ -78,15 +102,7 @@ def save(agent: Agent, given: dict[str, Any]) -> Target:
             advice = "must be entered again, or removed, since the address changed"
             raise InputError(*(Problem(name, advice) for name in kept))
         secrets |= {name: _secrets(old)[name] for name in kept}
-    target = Target(
-        agent=agent,
-        settings=new.public_json(),
-        has_key=bool(secrets["key"]),
-        header_names=list(secrets["headers"] or []),
-        encrypted_secrets=encrypt(json.dumps(secrets)) if any(secrets.values()) else "",
-    )
-    target.save()
-    return target
+    return new, secrets
 
 
 def remove(agent: Agent) -> None:
@@ -103,19 +119,22 @@ def own_instructions(agent_id: str) -> str:
 
 
 def settings_for_run(agent: Agent) -> Settings:
-    """Return the settings for a new run.
-
-    A bare model is given the agent's prompt and tools. If the agent lists no tools, it is given those that
-    the goldens name.
-    """
+    """Return the settings for a new run."""
     if not (target := find_target(agent.id)):
         raise InputError.at("", "The agent has no target yet. An admin can set one")
-    settings = settings_of(target)
-    if settings.kind != "openai":
+    return _completed(agent, settings_of(target))
+
+
+def _completed(agent: Agent, settings: Settings) -> Settings:
+    """Give the agent's prompt to a target that takes instructions and has none.
+
+    A bare model gets the agent's tools too. If the agent lists none, it gets those that the goldens name.
+    """
+    if not settings.takes_instructions:
         return settings
     version = agent.version
     tools: Any = settings.tools
-    if tools is None:
+    if tools is None and settings.kind == "openai":
         suite = library.chosen(agent).filter(data__contains='"tool_name"').iterator(100)
         tools = [fields_of(tool) for tool in version.tools] or tools_named_in(row.golden for row in suite)
     own = {"instructions": settings.instructions or version.prompt, "tools": tools}
