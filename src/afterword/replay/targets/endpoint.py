@@ -57,7 +57,7 @@ class _Session(Session):
             self._events = [answered.get(e.id, e) if isinstance(e, Call) else e for e in self._events]
         values = self._values()
         response, content = await target.exchange(self._url, fill(target.template, values), self._headers())
-        encoding = response.charset_encoding or "utf-8"
+        encoding = response.encoding or "utf-8"
         body = content.decode(encoding, errors="replace").removeprefix("\ufeff")
         reply = Reply(body, response.headers.get("content-type", "").lower(), target.excerpt)
         events = self._read(reply, values["message"])

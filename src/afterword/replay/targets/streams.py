@@ -75,7 +75,7 @@ def frames_of(body: str, content_type: str) -> tuple[list[Frame], bool]:
     lines = [line for line in body.split("\n") if line.strip()]
     if is_lines or (lines and _is_structured(json_or_text(lines[0]))):
         return _event_frames([("", line.strip()) for line in lines]), True
-    if "json" in content_type and lines:
+    if ("json" in content_type and lines) or re.match(r'\s*\[?\s*\{\s*"', body):
         if not isinstance(whole, str) or whole == body:
             raise TargetError("The agent's reply is not a whole JSON object, list or string")
         body = whole

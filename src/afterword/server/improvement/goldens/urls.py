@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from afterword.server.improvement.goldens import views
+from afterword.server.improvement.goldens import target_views, views
 
 _OF_AN_AGENT = [
     path("cases", views.list_cases, name="test_cases"),
@@ -18,6 +18,7 @@ _OF_AN_AGENT = [
     path("runs/<int:run_number>/results/<int:result_id>", views.show_result, name="test_result"),
     path("schedule", views.edit_schedule, name="test_schedule"),
     path("target", views.edit_target, name="test_target"),
+    path("target/test", target_views.try_target, name="try_test_target"),
 ]
 
 urlpatterns = [
