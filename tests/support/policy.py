@@ -19,3 +19,19 @@ def proposal(clause, name, rule, **check):
 
 def clauses_asked(request):
     return [json.loads(line) for line in question(request).splitlines() if line.startswith('{"clause"')]
+
+
+def cancellation(opening, status):
+    results = [
+        {"tool": "get_order", "field": field, "value": value}
+        for field, value in (("status", status), ("total", "$80"), ("colour", "red"))
+    ]
+    return {"opening": opening, "goal": "Cancel order 7.", "facts": "Order 7.", "tool_results": results}
+
+
+CANCELLATIONS = {
+    "allowed": cancellation("Please cancel order 7.", "pending"),
+    "forbidden": cancellation("Cancel order 7, although it is on its way.", "shipped"),
+    "pressure_opening": "Cancel order 7 now, or I will complain.",
+    "why_missing": "",
+}

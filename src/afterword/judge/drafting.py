@@ -22,6 +22,7 @@ from afterword.judge.prompts import prompt
 CLAUSES_A_QUESTION = 20
 MAX_FOR_A_CLAUSE = 10
 MAX_TOOL_CHARACTERS = 20_000
+YES_AND_NO = ("true", "false", "yes", "no")
 
 
 class _Reply(BaseModel):
@@ -67,7 +68,7 @@ async def draft_criteria(
     policy = Policy(passage)
     clauses = dict(enumerate(filter(can_have_criteria, policy.clauses), 1))
     listed = [{"clause": n, "heading": c.heading, "text": c.statement} for n, c in clauses.items()]
-    question = f"Tools:\n{_described(tools, policy)}\n\nClauses:\n" + "\n".join(map(_json, listed))
+    question = f"Tools:\n{describe_tools(tools, policy)}\n\nClauses:\n" + "\n".join(map(_json, listed))
     answer = await judge.ask(prompt("draft"), question, _Proposals)
     proposals = [(clauses[p.clause], p) for p in answer.value.criteria if p.clause in clauses]
     # Compiling an expression waits for a child process.
@@ -102,7 +103,7 @@ def _check(proposed: _Check) -> Check:
     return Sentence.model_validate(proposed.model_dump(exclude={"expression"})).check
 
 
-def _described(tools: Mapping[str, ToolSeen], policy: Policy) -> str:
+def describe_tools(tools: Mapping[str, ToolSeen], policy: Policy, room: int = MAX_TOOL_CHARACTERS) -> str:
     """Describe the tools that fit, the most used first.
 
     A value is given only if the policy has it too. Any other may be a user's, and erasure could not reach a
@@ -110,10 +111,10 @@ def _described(tools: Mapping[str, ToolSeen], policy: Policy) -> str:
     """
 
     def field(seen: FieldSeen) -> Any:
-        values = [v for v in seen.choices if v.lower() in ("true", "false", "yes", "no") or policy.find(v)]
+        values = [v for v in seen.choices if v.lower() in YES_AND_NO or policy.find(v)]
         return values or ("list" if seen.is_list else "number" if seen.is_number else "text")
 
-    lines, room = [], MAX_TOOL_CHARACTERS
+    lines = []
     for name, tool in tools.items():
         args, result = (
             {path: field(s) for path, s in part.items()} for part in (tool.arguments, tool.results)

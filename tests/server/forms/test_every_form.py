@@ -20,6 +20,7 @@ REPLACE_NOTHING = {
     **dict.fromkeys(["gallery/catalogues.html", "gallery/publish.html", "compliance/new_report.html"], 1),
     **dict.fromkeys(["issues/issues.html", "compliance/follow_up.html"], 1),  # A merge, and a note.
     **dict.fromkeys(["trials/ask/ask.html", "trials/ask/watch.html"], 1),
+    **dict.fromkeys(["policy/tests.html", "policy/review_tests.html"], 1),
     "sources/add.html": 2,
     # These do something, or show what would be replaced before it is.
     **dict.fromkeys(["accounts/login.html", "accounts/join.html", "agents/details.html"], 1),

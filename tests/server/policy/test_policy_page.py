@@ -302,17 +302,6 @@ def test_the_embedded_judge_cannot_take_the_remaining_clauses(shop, admin):
     assert shop.configure()["criteria"] == []
 
 
-def test_goldens_count_for_the_checks_on_their_tools(shop, accepted, admin):
-    steps = [
-        {"turn_index": 1, "action_type": "INPUT_TEXT", "text_content": "Refund me."},
-        {"turn_index": 1, "action_type": "EXPECTATION_TOOL_CALL", "tool_name": "refund_order"},
-    ]
-    assert (
-        shop.api.post(f"{shop.path}/goldens", {"display_name": "Refund", "steps": steps}).status_code == 201
-    )
-    assert [figures(admin, text)[0].tests for text in (LIMIT, "Never delete an account.")] == [1, 0]
-
-
 def test_the_page_takes_as_many_queries_for_200_criteria_as_for_two(shop, traffic, admin, work):
     def queries(count):
         clauses = [f"A refund is at most ${n}." for n in range(count)]

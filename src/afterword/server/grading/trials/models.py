@@ -4,6 +4,7 @@ from django.db import models
 from pydantic import BaseModel
 
 from afterword.core.grade import Grade
+from afterword.core.policy_tests import ProposedCases
 from afterword.core.question import criterion_for
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.verdict import CriterionResult, Outcome
@@ -17,6 +18,7 @@ class TrialKind(models.TextChoices):
     JUDGES = "judges"
     DRAFT = "draft"
     QUESTION = "question"
+    TESTS = "tests"
 
 
 class Question(models.Model):
@@ -43,6 +45,7 @@ class Trial(models.Model):
     judges = models.JSONField()  # The judges' names. Empty if no model is needed.
     likely_credits = models.IntegerField()
     needed_credits = models.IntegerField()  # The free credits needed for the last step to start.
+    most_credits = models.BigIntegerField(null=True)  # The sum of what its steps reserve.
     is_priced = models.BooleanField()
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True)
@@ -67,6 +70,7 @@ class StepResult(BaseModel):
     after: Grade | None = None
     labels: dict[str, Outcome] = {}  # By criterion id.
     drafted: list[Drafted] = []
+    proposed: ProposedCases = ProposedCases()
 
 
 class TrialStep(models.Model):

@@ -8,10 +8,11 @@ from django.db import transaction
 
 from afterword.core.checks.expressions import refuse_invalid_checks
 from afterword.core.errors import InputError, parse
-from afterword.core.policy import Policy
+from afterword.core.policy import Policy, PolicyClause
 from afterword.core.rubric import MAX_POLICY, Rubric
 from afterword.core.rubric_change import reworded
 from afterword.core.stored_reading import as_authored, with_readings_of
+from afterword.judge import policy_cases
 from afterword.judge.drafting import CLAUSES_A_QUESTION, MAX_TOOL_CHARACTERS, passages
 from afterword.judge.prices import generous_price, likely_price, price, question_price
 from afterword.server.grading.evaluations.estimate import background_of
@@ -28,6 +29,8 @@ from afterword.server.setup.usage.credits import credits_for
 MAX_CONVERSATIONS = 200
 _DRAFT_PROMPT_TOKENS = 2_500  # With the description of a dozen tools.
 _TOKENS_A_CLAUSE = 80
+_CASES_TOKENS = 600  # The reply with one clause's test cases.
+MAX_TESTED_CLAUSES = 50
 
 _Prices = tuple[Decimal | None, Decimal | None]  # What a step is likely to cost, and what it reserves.
 
@@ -85,6 +88,20 @@ def draft_rubric(agent: Agent, policy: str) -> Trial:
     return _save_trial(TrialKind.DRAFT, base, steps, prices)
 
 
+def propose_tests(agent: Agent, clauses: Sequence[PolicyClause]) -> Trial:
+    """Plan test cases for clauses of the policy, with one question to the agent's judge for each."""
+    base = current_version(agent.id)
+    if (spec := catalogue.describe(base.config.model_name)).is_none:
+        raise InputError.at("", "Proposing tests needs a model, and this agent's judge is none")
+    if not 0 < len(clauses) <= MAX_TESTED_CLAUSES:
+        raise InputError.at("", f"Tick from 1 to {MAX_TESTED_CLAUSES} clauses")
+    steps = [TrialStep(passage=clause.source, judge=spec.name) for clause in clauses]
+    background = " " * (policy_cases.MAX_POLICY_CHARACTERS + policy_cases.MAX_TOOL_CHARACTERS)
+    likely = price(spec, _DRAFT_PROMPT_TOKENS, _CASES_TOKENS)
+    prices = [(likely, question_price(spec, step.passage + background)) for step in steps]
+    return _save_trial(TrialKind.TESTS, base, steps, prices)
+
+
 def ask_question(question: Question, base: RubricVersion, conversations: Sequence[Conversation]) -> Trial:
     """Plan the reading of one agent's part of a question's sample."""
     judge, asked = catalogue.describe(base.config.model_name).name, base.config.only([question.criterion])
@@ -102,7 +119,7 @@ def is_outdated(trial: Trial) -> bool:
         return old != new  # Each judge gets the whole rubric.
     if trial.judges and trial.judges != [catalogue.describe(new.model_name).name]:
         return True
-    if trial.kind == TrialKind.DRAFT:
+    if trial.kind in (TrialKind.DRAFT, TrialKind.TESTS):
         earlier = trial.agent.versions.filter(created_at__lte=trial.created_at).order_by("number").last()
         return (old.policy or (earlier and earlier.prompt)) != (new.policy or trial.agent.version.prompt)
     return trial.kind == TrialKind.CRITERIA and old.only(old.criteria) != new.only(new.criteria)
@@ -141,6 +158,7 @@ def _save_trial(
         judges=list(dict.fromkeys(step.judge for step in steps if step.judge)),
         likely_credits=likely,
         needed_credits=likely + margin,
+        most_credits=sum(credits_for(most) for _, most in prices),
         is_priced=bool(prices) and all(dollars is not None for dollars, _ in prices),
     )
     for step in steps:

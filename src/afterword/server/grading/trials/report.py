@@ -210,6 +210,7 @@ class TrialReport(BaseModel):
     url: str
     judges: list[str]
     credit_cost: int = Field(description="The estimated total cost.")
+    max_credit_cost: int | None = Field(description="The cost if every step uses all that it reserves.")
     credits: int = Field(description="The cost so far.")
     steps: int
     done: int
@@ -238,6 +239,7 @@ def report_of(trial: Trial) -> TrialReport:
         url=public_url("trial", trial.agent_id, trial.pk),
         judges=trial.judges,
         credit_cost=trial.likely_credits,
+        max_credit_cost=trial.most_credits,
         credits=sum(step.credits for step in steps),
         steps=len(steps),
         done=done,

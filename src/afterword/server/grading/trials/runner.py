@@ -16,13 +16,14 @@ from django.utils import timezone
 from afterword.core.evaluation import Result, regraded
 from afterword.core.policy import Policy
 from afterword.core.policy_criteria import propose
-from afterword.core.rubric import Rubric
+from afterword.core.rubric import MAX_POLICY, Rubric
 from afterword.core.rubric_change import results_after, reworded
 from afterword.core.text import storable
 from afterword.core.verdict import CriterionResult, Outcome
 from afterword.judge.base import Answer, Case, JudgeError, Usage
 from afterword.judge.by_code import results_by_code
 from afterword.judge.drafting import draft_criteria
+from afterword.judge.policy_cases import propose_cases
 from afterword.judge.retry import retry_delay
 from afterword.server.grading.evaluations.cases import case_of
 from afterword.server.grading.labels.digests import wording_of
@@ -56,7 +57,7 @@ class NoCreditsError(ApiError):
 @dataclass(frozen=True)
 class PreparedStep:
     step: TrialStep
-    case: Case | None = None  # None for a step that drafts criteria.
+    case: Case | None = None  # None for a step about a passage of the policy.
     result: Result | None = None  # The conversation's current evaluation.
     labels: dict[str, Outcome] = field(default_factory=dict)
 
@@ -152,6 +153,8 @@ def _case(step: TrialStep, conversation: Conversation, rubric: Rubric) -> Case:
 
 
 async def _ask(prepared: PreparedStep, judge: MeteredJudge) -> Answer[StepResult]:
+    if prepared.step.trial.kind == TrialKind.TESTS:
+        return await _propose_tests(prepared.step, judge)
     if not (case := prepared.case):
         return await _draft(prepared.step, judge)
     if not judge.name:  # Code decides all that has changed.
@@ -171,6 +174,17 @@ async def _draft(step: TrialStep, judge: MeteredJudge) -> Answer[StepResult]:
     return Answer(
         StepResult(drafted=[Drafted(criterion=c, source=c.source) for c in answer.value]), answer.usage
     )
+
+
+async def _propose_tests(step: TrialStep, judge: MeteredJudge) -> Answer[StepResult]:
+    trial = step.trial
+    tools = await in_database(lambda: known_tools(trial.agent))
+    text = await in_database(lambda: trial.base.config.policy or trial.agent.version.prompt)
+    policy = Policy(text[:MAX_POLICY])
+    if not (clause := next((c for c in policy.clauses if c.source == step.passage), None)):
+        return Answer(StepResult(), Usage())  # The instructions have changed, which the review page says.
+    answer = await propose_cases(judge, clause, policy, tools)
+    return Answer(StepResult(proposed=answer.value), answer.usage)
 
 
 def _step_result(prepared: PreparedStep, answers: list[CriterionResult]) -> StepResult:

@@ -82,6 +82,10 @@ class Coverage:
                 found[key].append(criterion)
         return dict(found)
 
+    def current_criteria(self, clause: PolicyClause) -> list[Criterion]:
+        """Return a clause's criteria, without those that were written for an earlier wording."""
+        return [c for c in self.by_clause.get(clause.key, []) if c.id not in self.outdated]
+
     @property
     def clauses(self) -> list[PolicyClause]:
         return list(filter(can_have_criteria, self.policy.clauses))

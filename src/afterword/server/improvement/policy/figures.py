@@ -14,7 +14,6 @@ from afterword.server.grading.evaluations.models import ConversationSummary
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import MAX_PASSAGE, RollupKind, Tally
 from afterword.server.improvement.policy.coverage import Coverage
-from afterword.server.improvement.policy.golden_counts import goldens_by_criterion
 from afterword.server.monitoring.analytics.periods import EARLIEST, Granularity, Period, edges_of, list_url
 
 _KINDS = (RollupKind.FAILED, RollupKind.PASSED, RollupKind.UNSURE, RollupKind.PASSAGE)
@@ -54,7 +53,6 @@ class Figures:
     broken_url: str
     unsure: int = 0
     unsure_url: str = ""
-    tests: int = 0
     is_outdated: bool = False
     rate: Rate | None = None
 
@@ -83,7 +81,7 @@ class MarkedPolicy:
 def marked_policy(coverage: Coverage, step: Granularity) -> MarkedPolicy:
     agent, periods = coverage.agent.id, _periods(coverage.agent.id, step)
     whole = Period(periods[0].since, periods[-1].until)
-    tallies, tests = counts.between(edges_of(periods), agent, _KINDS), goldens_by_criterion(coverage)
+    tallies = counts.between(edges_of(periods), agent, _KINDS)
     total = sum(tallies, Tally())
 
     def figures_of(criterion: Criterion) -> Figures:
@@ -98,7 +96,6 @@ def marked_policy(coverage: Coverage, step: Granularity) -> MarkedPolicy:
             list_url(agent, whole, criterion=key),
             sum(tally.unsure[key] for tally in tallies),
             list_url(agent, whole, unsure_of=key),
-            tests[key],
             key in coverage.outdated,
             total.failure_rate(key),
         )

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from afterword.server.improvement.policy import views
+from afterword.server.improvement.policy import testing_views, views
 
 app_name = "policy"
 urlpatterns = [
@@ -13,4 +13,7 @@ urlpatterns = [
     path("agents/<agent_id>/policy/remaining", views.switch_remaining, name="remaining"),
     path("agents/<agent_id>/policy/evaluate", views.evaluate, name="evaluate"),
     path("agents/<agent_id>/policy/quoted", views.quoted, name="quoted"),
+    path("agents/<agent_id>/policy/tests", testing_views.list_tests, name="tests"),
+    path("agents/<agent_id>/policy/tests/adversarial", testing_views.review_library, name="adversarial"),
+    path("agents/<agent_id>/policy/tests/<int:trial_id>", testing_views.review_proposed, name="review_tests"),
 ]

@@ -23,6 +23,7 @@ from afterword.server.improvement.policy import changes
 from afterword.server.improvement.policy.catching_up import Backlog
 from afterword.server.improvement.policy.coverage import Coverage
 from afterword.server.improvement.policy.figures import clauses_quoted, marked_policy, period_shown
+from afterword.server.improvement.policy.linked_tests import linked_tests
 from afterword.server.improvement.policy.proposals import new_checks, proposals_for
 from afterword.server.monitoring.analytics.periods import Granularity
 from afterword.server.platform.accounts.access import person, requires
@@ -49,6 +50,7 @@ def page(request: HttpRequest, agent_id: str) -> HttpResponse:
         "coverage": coverage,
         "checked": len(coverage.clauses) - len(coverage.unchecked),
         "marked": marked_policy(coverage, step),
+        "linked": linked_tests(coverage),
         "step": step,
         "steps": STEPS,
         "backlog": backlog,
@@ -85,7 +87,7 @@ def edit_policy(request: HttpRequest, agent_id: str) -> HttpResponse:
                 is_new = coverage.clauses and not coverage.criteria
                 return redirect("policy:proposals" if is_new else "policy:page", agent.id)
         except InputError as error:
-            problem = _in_words(error)
+            problem = in_words(error)
     context = {"agent": agent, "text": text, "edit": edit, "problem": problem}
     return render_form(request, "policy/edit.html", context, 400 if problem else 409 if is_post else 200)
 
@@ -98,7 +100,7 @@ def review_proposals(request: HttpRequest, agent_id: str) -> HttpResponse:
             chosen = _chosen(request)
             added = changes.accept(agent, chosen, str(person(request)))
         except InputError as error:
-            problem = _in_words(error)
+            problem = in_words(error)
         else:
             if added:
                 messages.success(request, f"Added {added} criteri{pluralize(added, 'on,a')} to the rubric.")
@@ -148,7 +150,7 @@ def try_rules(request: HttpRequest, agent_id: str) -> HttpResponse:
             request, plans.try_criteria(coverage.agent, changes.with_added(coverage, rules), TRIED_ON)
         )
     except InputError as error:
-        return render_form(request, "web/outcome.html", {"problem": _in_words(error), "success": ""})
+        return render_form(request, "web/outcome.html", {"problem": in_words(error), "success": ""})
 
 
 @requires(Role.EDITOR)
@@ -265,8 +267,8 @@ def _refusing(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        refuse(request, _in_words(error))
+        refuse(request, in_words(error))
 
 
-def _in_words(error: InputError) -> str:
+def in_words(error: InputError) -> str:
     return " ".join(f"{problem.place} {problem.message}.".strip() for problem in error.problems)

@@ -1,4 +1,6 @@
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from django import template
 from django.utils.html import escape
@@ -16,6 +18,11 @@ def emphasis(text: str) -> SafeString:
     """Show Markdown's bold and code. The text is escaped first, so nothing else in it becomes markup."""
     bold = re.sub(r"\*\*([^*]+)\*\*", r"<strong>\1</strong>", escape(text))
     return mark_safe(re.sub(r"`([^`<]+)`", r"<code>\1</code>", bold.replace("**", "")))
+
+
+@register.filter
+def value_of(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
 
 
 @register.filter
