@@ -11,15 +11,14 @@ from typing import Annotated, Any, Literal
 import typer
 
 from afterword.cli import console
-from afterword.cli.console import Exit
 from afterword.cli.inputs import read_text
 from afterword.core.errors import InputError, parse
 
-app = typer.Typer(help="Check, convert and replay golden tests. Needs no server.", no_args_is_help=True)
+app = typer.Typer(help="Check, convert and replay golden tests. A server is optional.", no_args_is_help=True)
 
 
 Format = Literal["csv", "json", "google-csv"]
-KINDS = ("openai", "adk", "a2a", "agui", "ces", "python")
+KINDS = ("openai", "adk", "a2a", "agui", "ces", "http", "python")
 
 
 @app.command()
@@ -28,6 +27,14 @@ def template() -> None:
     from afterword.formats.goldens import template_csv
 
     _print_csv(template_csv())
+
+
+@app.command()
+def adversarial() -> None:
+    """Print the library of adversarial tests, as YAML to edit and run."""
+    from afterword.formats.goldens.adversarial import adversarial_yaml
+
+    sys.stdout.write(adversarial_yaml())
 
 
 @app.command()
@@ -63,22 +70,48 @@ def _option(panel: str) -> Callable[..., Any]:
 
 
 _target, _rule, _pace = _option("Target"), _option("Pass rules (a golden's own win)"), _option("Run")
+_gate, _server = _option("Gate"), _option("Server (at AFTERWORD_URL, with AFTERWORD_API_KEY)")
 
 
 @app.command()
 def run(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Golden files of any format.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Golden files of any format.")
+    ] = None,
+    *,
     target: Annotated[str, _target(f"KIND is one of {', '.join(KINDS)}.", metavar="KIND:URL")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one result a line.")] = False,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Only goldens with this tag. Repeatable.")] = None,
     group: Annotated[list[str] | None, typer.Option(help="Only goldens in this group. Repeatable.")] = None,
     rubric: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also hold each replay to this rubric's checks.")
     ] = None,
+    baseline: Annotated[
+        Path | None, _gate("An earlier --json output. Only new failures count.", metavar="FILE")
+    ] = None,
+    min_pass_rate: Annotated[
+        str | None, _gate("The share that must pass: 90% or 0.9.", metavar="RATE")
+    ] = None,
+    markdown: Annotated[Path | None, _gate("Write a summary for a pull request.", metavar="FILE")] = None,
+    junit: Annotated[Path | None, _gate("Write JUnit XML.", metavar="FILE")] = None,
+    agent: Annotated[str, _server("Play this agent's tests and checks, not files.", metavar="ID")] = "",
+    report: Annotated[bool, _server("Store the run on the server.", "--report")] = False,
+    label: Annotated[str | None, _server("What was tested, such as a branch or a commit.")] = None,
+    link: Annotated[str | None, _server("The pull request or the CI job.", metavar="URL")] = None,
+    main: Annotated[
+        bool, _server("This is the main agent: set latest results, and alert.", "--main")
+    ] = False,
     model: Annotated[str, _target("For openai. By default, the server's only model.")] = "",
-    instructions: Annotated[Path | None, _target("For openai: the system prompt.", metavar="FILE")] = None,
+    instructions: Annotated[
+        Path | None, _target("For openai and http: the system prompt.", metavar="FILE")
+    ] = None,
     tools: Annotated[Path | None, _target("For openai and agui: tool definitions.", metavar="FILE")] = None,
+    request: Annotated[
+        str | None, _target("For http: the request's JSON template, or a file of it.", metavar="JSON|FILE")
+    ] = None,
+    reply_path: Annotated[str, _target("For http: where the reply is, such as data.answer.")] = "",
+    session_path: Annotated[str, _target("For http: a returned session id's path, or header:NAME.")] = "",
+    tool_calls_path: Annotated[str, _target("For http: where the tool calls are.")] = "",
     header: Annotated[
         list[str] | None,
         _target("Repeatable. A bearer token goes in AFTERWORD_TARGET_KEY.", metavar="NAME:VALUE"),
@@ -86,31 +119,39 @@ def run(
     shows: Annotated[
         str | None, _target("What the agent reveals, of tool_calls,transfers,variables; or none.")
     ] = None,
-    min_similarity: Annotated[int, _rule("The rating of meaning that passes.", min=0, max=4)] = 3,
-    extra_text: Annotated[Literal["allow", "fail"], _rule("Text in a turn that expects none.")] = "allow",
+    min_similarity: Annotated[
+        int | None, _rule("The rating of meaning that passes.", min=0, max=4, show_default="3")
+    ] = None,
+    extra_text: Annotated[
+        Literal["allow", "fail"] | None, _rule("Text in a turn that expects none.", show_default="allow")
+    ] = None,
     extra_tool_calls: Annotated[
         Literal["fail", "allow"] | None, _rule("A call that nothing expects.", show_default="fail")
     ] = None,
-    tool_order: Annotated[Literal["any", "listed"], _rule("The order of a turn's calls.")] = "any",
-    tool_arguments: Annotated[Literal["subset", "exact"], _rule("May a call have more?")] = "subset",
+    tool_order: Annotated[
+        Literal["any", "listed"] | None, _rule("The order of a turn's calls.", show_default="any")
+    ] = None,
+    tool_arguments: Annotated[
+        Literal["subset", "exact"] | None, _rule("May a call have more?", show_default="subset")
+    ] = None,
     replay: Annotated[
-        Literal["stable", "running"], _rule("stable starts turns from expected history.")
-    ] = "stable",
+        Literal["stable", "running"] | None,
+        _rule("stable starts turns from expected history.", show_default="stable"),
+    ] = None,
     repeat: Annotated[int, _pace("Replays of each golden; all must pass.", min=1, max=100)] = 1,
     concurrency: Annotated[int, _pace("Replays at once.", min=1, max=256)] = 8,
     timeout: Annotated[float, _pace("Seconds for each answer of the agent.")] = 120,
     max_tool_rounds: Annotated[int, _pace("For each message of the user.", min=1, max=1000)] = 20,
 ) -> None:
-    """Replay goldens against an agent. Exits with 1 if one fails, and with 3 if one has no result."""
-    from afterword.cli.golden_files import choose, load_goldens, read_tools, write_text
+    """Replay goldens against an agent. Exits with 1 if the gate fails, and with 3 if one has no result."""
+    from afterword.cli import golden_gate, golden_server
+    from afterword.cli.golden_files import choose, read_tools
     from afterword.cli.golden_replay import Report, open_named_target, parse_header, replay_and_report
-    from afterword.cli.inputs import read_rubric_file
-    from afterword.core.golden.result import Outcome
-    from afterword.formats.goldens.report import write_junit
+    from afterword.cli.target_options import read_template, split_target
+    from afterword.core.golden.gate import Gate
+    from afterword.core.redaction import Where
     from afterword.replay import RunOptions
 
-    suite = load_goldens(files)
-    goldens = choose(suite, tag or [], group or [])
     rules = {
         "min_similarity": min_similarity,
         "extra_text": extra_text,
@@ -125,30 +166,51 @@ def run(
         "timeout": timeout,
         "max_tool_rounds": max_tool_rounds,
     }
-    report = Report(sys.stdout, as_json)
-    # Whatever a Python agent prints must stay out of the results.
-    with console.bad_input_exits(), redirect_stdout(sys.stderr):
-        options = parse(
-            RunOptions, {"rules": rules, "rubric": read_rubric_file(rubric) if rubric else {}, **pace}
-        )
-        settings = {
+    output, verdict_files = Report(sys.stdout, as_json), golden_gate.VerdictFiles(junit, markdown)
+
+    # Check all that was given before the agent is called.
+    with console.bad_input_exits():
+        verdict_files.start(inputs=[*(files or []), baseline, rubric, instructions, tools])
+        earlier, least = golden_gate.load_baseline(baseline), golden_gate.read_pass_rate(min_pass_rate)
+        origin = golden_server.read_origin(report, label, link, main, agent)
+        suite = golden_server.load_suite(files or [], agent, rubric)
+        all_goldens = [each.golden for each in suite.goldens]
+        goldens = choose(all_goldens, tag or [], group or [])
+        if origin:
+            golden_server.check_reportable(suite, len(goldens) * repeat)
+        options = parse(RunOptions, {"rules": rules, "rubric": suite.rubric, **pace})
+        for_judge = golden_gate.redactor_of(suite.redaction, Where.JUDGE)
+        settings: dict[str, Any] = {
             "model": model,
             "instructions": instructions and read_text(instructions),
             "tools": tools and read_tools(tools),
+            "request": read_template(request),
+            "reply_path": reply_path,
+            "session_path": session_path,
+            "tool_calls_path": tool_calls_path,
             "headers": dict(map(parse_header, header or [])),
             "shows": None if shows is None else [s for s in shows.replace(",", " ").split() if s != "none"],
         }
-        kind, _, address = target.partition(":")
+        kind, address = split_target(target)
         if kind not in KINDS:
             raise InputError.at("--target", f"should be KIND:URL, where KIND is one of {', '.join(KINDS)}")
-        agent = open_named_target(kind, address, settings, suite)
-        write_text(junit, "")  # Find out before the run if the path cannot be written.
-        results = asyncio.run(replay_and_report(goldens, agent, options, report))
-        write_text(junit, write_junit(", ".join(path.name for path in files), results))
+        if markdown:
+            verdict_files.redact_by(suite.redaction, settings["headers"])
 
-    report.totals(results)
+    # Whatever a Python agent prints must stay out of the results.
+    with console.bad_input_exits(), redirect_stdout(sys.stderr):
+        opened = open_named_target(kind, address, settings, all_goldens)
+        results = asyncio.run(replay_and_report(goldens, opened, options, output, for_judge))
+
+    gate = Gate(results, earlier, least)
+    output.totals(results)
+    output.verdict(gate)
     if shows is None:
-        report.advise_if_calls_seem_hidden(results)
-    outcomes = {result.outcome for result in results}
-    if outcomes & {Outcome.ERROR, Outcome.FAIL}:
-        raise typer.Exit(Exit.NO_RESULT if Outcome.ERROR in outcomes else Exit.GATE_FAILED)
+        output.advise_if_calls_seem_hidden(results)
+    run_url = None
+    if origin:
+        about = {"rules": options.rules, "target": kind, "shows": settings["shows"], **dict(origin)}
+        run_url = golden_server.send_report(agent, suite, results, about)
+    with console.bad_input_exits():
+        verdict_files.write(agent or ", ".join(path.name for path in files or []), gate, goldens, run_url)
+    golden_gate.exit_by(gate, report_failed=report and not run_url)

@@ -10,15 +10,19 @@ from rich.text import Text
 
 from afterword.cli import console
 from afterword.cli.console import err, printable
-from afterword.core.errors import InputError, errors_within, parse
+from afterword.cli.target_options import errors_at_options
+from afterword.core.errors import InputError, parse
 from afterword.core.golden import Golden
+from afterword.core.golden.gate import Gate
 from afterword.core.golden.result import GoldenResult, Outcome, pass_hat_k
-from afterword.formats.goldens.report import calls_seem_hidden, report_lines
+from afterword.core.redaction import Redactor
+from afterword.formats.goldens.report import calls_seem_hidden, gate_figures, gate_verdict, report_lines
 from afterword.judge.lazy import LazyJudge
 from afterword.judge.models import open_judge
 from afterword.judge.spec import JudgeSpec
 from afterword.replay import RunOptions, Target, TargetSettings, open_target, replay_all
 from afterword.replay.targets.python import PythonSettings, PythonTarget, load_function
+from afterword.replay.targets.settings import refuse_foreign_settings
 from afterword.settings import load_settings
 
 _OUTCOMES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.ERROR: "magenta", Outcome.SKIPPED: "yellow"}
@@ -56,6 +60,15 @@ class Report:
                 parts.append(Text(f"pass^{k} {chance:.0%}"))
         self._print(Text("\n") + Text(" · ").join(parts))
 
+    def verdict(self, gate: Gate) -> None:
+        """Explain the exit status, where it does not follow from the totals alone."""
+        if gate.baseline is None and gate.min_pass_rate is None:
+            return
+        self._print(Text(gate_figures(gate)))
+        for result in gate.new_failures if gate.baseline else ():
+            self._print(Text(f"New failure: {printable(' '.join(result.display_name.split()))}", "red"))
+        self._print(Text(f"Gate: {gate_verdict(gate)}", f"bold {_OUTCOMES[gate.outcome]}"))
+
     def advise_if_calls_seem_hidden(self, results: list[GoldenResult]) -> None:
         if calls_seem_hidden(replay for result in results for replay in result.replays):
             advice = "The agent made no tool call at all. If it runs tools out of sight, add --shows none."
@@ -73,10 +86,8 @@ def parse_header(given: str) -> tuple[str, str]:
 
 
 def open_named_target(kind: str, address: str, settings: dict[str, Any], suite: list[Golden]) -> Target:
-    for name, kinds in {"model": ["openai"], "instructions": ["openai"], "tools": ["openai", "agui"]}.items():
-        if settings[name] and kind not in kinds:
-            raise InputError.at(f"--{name}", f"is only for {' and '.join(kinds)}; this agent has its own")
-    with errors_within("--target"):
+    with errors_at_options():
+        refuse_foreign_settings(kind, settings)
         if kind == "python":
             return PythonTarget(load_function(address), parse(PythonSettings, settings).shows)
         key = os.environ.get("AFTERWORD_TARGET_KEY") or None
@@ -86,13 +97,13 @@ def open_named_target(kind: str, address: str, settings: dict[str, Any], suite: 
 
 
 async def replay_and_report(
-    goldens: list[Golden], target: Target, options: RunOptions, report: Report
+    goldens: list[Golden], target: Target, options: RunOptions, report: Report, for_judge: Redactor
 ) -> list[GoldenResult]:
     settings = load_settings()
     results = []
     with console.progress_bar() as bar:
         spec, progress = JudgeSpec.from_settings(settings), console.ByteProgress(bar)
-        judge = LazyJudge(lambda: open_judge(spec, settings, progress))
+        judge = LazyJudge(lambda: open_judge(spec, settings, progress), for_judge)
         task = bar.add_task("Replaying", total=len(goldens))
         try:
             async with aclosing(replay_all(goldens, target, judge, options)) as stream:

@@ -83,7 +83,7 @@ def _send(
         task = bar.add_task("Importing", total=count)
         for replaces, run in replacing_once(conversations, replace):
             for batch in _batches(run):
-                reply = _with_retries(partial(client.send, batch, hold="true", replace=str(replaces).lower()))
+                reply = with_retries(partial(client.send, batch, hold="true", replace=str(replaces).lower()))
                 for receipt in reply["conversations"]:
                     # The server may have moved a conversation of an earlier batch to another id.
                     if (moved_to := receipt.get("kept_apart_from")) and receipt["id"] in states:
@@ -116,7 +116,7 @@ def _offer_evaluation(
     """Offer to evaluate. Return the cost in credits, if the key may see it, and how many were queued."""
     draft = partial(client.request, "POST", "backfills", json={"session_ids": names})
     try:
-        backfill = _with_retries(draft)["backfill"] if names else {"conversations": 0, "credit_cost": 0}
+        backfill = with_retries(draft)["backfill"] if names else {"conversations": 0, "credit_cost": 0}
     except ServerError as error:
         if error.status != 403 or evaluate:
             raise
@@ -133,12 +133,12 @@ def _offer_evaluation(
     if not evaluate:
         say("Not evaluated. Run this again with --evaluate, or use the Chats page.")
         return credits, 0
-    _with_retries(partial(client.request, "POST", f"backfills/{backfill['id']}/start"))
+    with_retries(partial(client.request, "POST", f"backfills/{backfill['id']}/start"))
     say(f"Queued {_counted(count)} for evaluation: {backfill['url']}")
     return credits, count
 
 
-def _with_retries(call: Callable[[], _Reply]) -> _Reply:
+def with_retries(call: Callable[[], _Reply]) -> _Reply:
     for attempt in range(ATTEMPTS - 1):
         try:
             return call()

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from math import floor
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from afterword.core.golden.events import Call
+from afterword.core.golden.gate import Gate
 from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay
 from afterword.core.text import shorten
 
@@ -15,6 +17,7 @@ Line = tuple[Literal["fault", "expected", "actual", "remark"], str]
 _LONGEST_VALUE = 2_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ELEMENTS = {Outcome.FAIL: "failure", Outcome.ERROR: "error", Outcome.SKIPPED: "skipped"}
+_TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def report_lines(result: GoldenResult) -> Iterator[Line]:
@@ -56,26 +59,66 @@ def _failure(place: str, check: Check) -> Iterator[Line]:
         yield "actual", f"+ actual:   {shorten(check.actual, _LONGEST_VALUE) or 'nothing'}"
 
 
-def write_junit(suite_name: str, results: Sequence[GoldenResult]) -> str:
-    counts = Counter(result.outcome for result in results)
-    totals = {
-        "tests": str(len(results)),
-        "failures": str(counts[Outcome.FAIL]),
-        "errors": str(counts[Outcome.ERROR]),
-        "skipped": str(counts[Outcome.SKIPPED]),
-        "time": _seconds(results),
-    }
-    root = Element("testsuites", totals)
-    suite = SubElement(root, "testsuite", totals, name=suite_name)
-    for result in results:
+def gate_verdict(gate: Gate) -> str:
+    """Say in a few words whether the gate is open, and if not, why."""
+    if errors := len(gate.having(Outcome.ERROR)):
+        return f"no verdict, because of {_counted(errors, 'error')}"
+    if gate.outcome is not Outcome.FAIL:
+        return "passed" if gate.outcome is Outcome.PASS else "nothing was checked"
+    if gate.misses_pass_rate and (gate.baseline is None or not gate.new_failures):
+        return "failed, with too low a pass rate"
+    failures = _counted(len(gate.new_failures), "failure" if gate.baseline is None else "new failure")
+    return f"failed, with {failures}"
+
+
+def gate_figures(gate: Gate) -> str:
+    passed = f"{len(gate.having(Outcome.PASS)):,} of {len(gate.results):,} passed"
+    # Round down, so that a rate that just misses the least one is never shown as equal to it.
+    sentences = [f"{passed} ({floor(gate.pass_rate * 1000) / 10:g}%)."]
+    if gate.min_pass_rate is not None:
+        sentences.append(f"At least {float(gate.min_pass_rate * 100):g}% must pass.")
+    if gate.baseline is not None:
+        ids = {result.evaluation_id for result in gate.results}
+        counts = [
+            _counted(len(gate.new_failures), "new failure"),
+            _counted(len(gate.known_failures), "known failure"),
+            f"{len(gate.fixed):,} fixed",
+        ]
+        sentences.append(f"Against the baseline: {', '.join(counts)}.")
+        if added := len(ids - gate.baseline.keys()):
+            sentences.append(f"The baseline lacks {_counted(added, 'test')} of this run.")
+        if removed := len(gate.baseline.keys() - ids):
+            sentences.append(f"This run lacks {_counted(removed, 'test')} of the baseline.")
+    return " ".join(sentences)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def write_junit(suite_name: str, gate: Gate) -> str:
+    """Write JUnit XML that has a failure only if the gate fails. An excused failure counts as skipped."""
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=suite_name)
+    for result in gate.results:
         case = SubElement(
             suite, "testcase", name=result.display_name, classname=suite_name, time=_seconds([result])
         )
         lines = [text for _, text in report_lines(result)]
-        if result.outcome in _ELEMENTS:
+        if result.outcome is Outcome.FAIL and (excuse := gate.excuse(result)):
+            SubElement(case, "skipped", message=f"{excuse}: {lines[0]}").text = "\n".join(lines)
+        elif result.outcome in _ELEMENTS:
             SubElement(case, _ELEMENTS[result.outcome], message=lines[0]).text = "\n".join(lines)
         elif lines:
             SubElement(case, "system-out").text = "\n".join(lines)
+    if gate.min_pass_rate is not None:
+        case = SubElement(suite, "testcase", name="Pass rate", classname=suite_name, time="0")
+        if gate.misses_pass_rate:
+            SubElement(case, "failure", message=gate_figures(gate))
+    counts = Counter(element.tag for element in suite.iter())
+    for element in (root, suite):
+        element.attrib |= {total: str(counts[tag]) for total, tag in _TOTALS.items()}
+        element.set("time", _seconds(gate.results))
     indent(root)
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'

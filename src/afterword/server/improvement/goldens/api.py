@@ -13,9 +13,10 @@ from afterword.core.conversation import Identifier
 from afterword.core.errors import InputError, Problem, parse
 from afterword.core.golden import Golden
 from afterword.core.golden.imported import GoldenFileNote
+from afterword.core.golden.reported_run import ReportedRun
 from afterword.core.golden.result import Outcome, Replay
 from afterword.formats.goldens import read_goldens
-from afterword.server.improvement.goldens import files, library, runs, schedules, targets
+from afterword.server.improvement.goldens import files, library, reports, runs, schedules, targets
 from afterword.server.improvement.goldens.library import Entry
 from afterword.server.improvement.goldens.models import (
     GoldenRun,
@@ -27,9 +28,10 @@ from afterword.server.improvement.goldens.models import (
 )
 from afterword.server.improvement.goldens.runs import MARKS, RunSummary, summarise
 from afterword.server.ingest.conversations.services import find_conversation
-from afterword.server.platform.accounts.key_auth import READER, key_author, key_of
+from afterword.server.platform.accounts.key_auth import READER, KeyAuth, key_author, key_of
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.web.api import ApiError, documented_body
+from afterword.server.platform.web.environment import public_url
 from afterword.server.platform.web.forms import mark_unchanged
 from afterword.server.platform.web.paging import Paging
 from afterword.server.platform.web.parameters import read_body
@@ -218,7 +220,10 @@ class GoldenRunOut(BaseModel):
     rules: dict[str, Any]
     repeat: int
     target: str
-    agent_version: str
+    agent_version: str = Field(description="For a reported run, its label.")
+    reported: bool = Field(description="Whether it was played elsewhere, as in CI.")
+    main: bool = Field(description="False for a branch's run, which sets no test's latest result.")
+    link: str
     credits: int
     started_by: str | None = Field(description="Null for the schedule.")
     started_at: datetime
@@ -233,6 +238,8 @@ class GoldenRunOut(BaseModel):
             "outcome": summary.state.value if is_completed else None,
             "counts": {state: summary.states[state] for state in State},
             "target": run.target_label,
+            "reported": bool(run.report_id),
+            "main": run.is_main,
             "started_by": run.started_by or None,
         }
         return cls.model_validate(vars(run) | {mark: summary.marks[mark] for mark in MARKS} | own)
@@ -256,11 +263,13 @@ class ResultQuery(Paging):
     evaluation_id: str | None = None
     outcome: State | None = None
     newly_failing: bool | None = None
+    main: bool | None = None
 
 
 class GoldenResultOut(BaseModel):
     id: int
     run: int
+    main: bool = Field(description="False if it was a branch's run.")
     display_name: str
     evaluation_id: str
     revision: int
@@ -276,7 +285,8 @@ class GoldenResultOut(BaseModel):
     @classmethod
     def of(cls, result: Result) -> "GoldenResultOut":
         names = {"display_name": result.golden.name, "evaluation_id": result.golden.evaluation_id}
-        return cls.model_validate(vars(result) | names | {"run": result.run.number, "outcome": result.state})
+        run = {"run": result.run.number, "main": result.run.is_main}
+        return cls.model_validate(vars(result) | names | run | {"outcome": result.state})
 
 
 class GoldenResultList(BaseModel):
@@ -328,6 +338,7 @@ def list_golden_results(request: HttpRequest, agent_id: str, query: Query[Result
         "golden__evaluation_id": query.evaluation_id,
         "state": query.outcome,
         "newly_failing": query.newly_failing,
+        "run__is_main": query.main,
     }
     rows = runs.results_of(find_agent(agent_id)).filter(**{k: v for k, v in filters.items() if v is not None})
     page, cursor = query.of(rows, newest_first=True)
@@ -339,6 +350,51 @@ def get_golden_result(request: HttpRequest, agent_id: str, result_id: int) -> Go
     """Returns the result with each of its replays, turn by turn."""
     result = get_object_or_404(runs.results_of(find_agent(agent_id)), pk=result_id)
     return GoldenResultReply(result=GoldenResultOut.of(result), replays=result.replays())
+
+
+# Runs that are played elsewhere.
+
+_REPORT_EXAMPLE = {
+    "id": "build-812",
+    "label": "fix-refunds",
+    "results": [
+        {
+            "evaluation_id": "opening-hours",
+            "digest": "from golden-suite",
+            "replays": [{"outcome": "PASS", "replay": "stable"}],
+        }
+    ],
+}
+
+
+class ReportReply(GoldenRunReply):
+    url: str
+    outdated: list[str] = Field(description="The ids of results left out: their goldens changed or are gone.")
+
+
+@router.get("/agents/{agent_id}/golden-suite", auth=KeyAuth(Scope.TEST, also=Scope.READ))
+def get_golden_suite(request: HttpRequest, agent_id: str) -> HttpResponse:
+    """Returns what a run elsewhere needs: `goldens`, the `rubric`'s checks, `redaction` and `may_report`."""
+    suite = reports.suite_of(find_agent(agent_id), may_report=key_of(request).scope != Scope.READ)
+    return HttpResponse(suite.model_dump_json(), content_type="application/json")
+
+
+@router.post(
+    "/agents/{agent_id}/golden-reports",
+    response=ReportReply,
+    auth=KeyAuth(Scope.TEST),
+    openapi_extra=documented_body(_REPORT_EXAMPLE),
+)
+def report_golden_run(request: HttpRequest, agent_id: str) -> ReportReply:
+    """Stores a finished run, once for each `id`. Only with `main` does it set latest results, and alert."""
+    agent, report = find_agent(agent_id), parse(ReportedRun, read_body(request, ReportedRun))
+    run = reports.store(agent, report, key_author(request))
+    stored = set(run.results.values_list("golden__evaluation_id", flat=True))
+    return ReportReply(
+        run=GoldenRunOut.of(*summarise([run])),
+        url=public_url("test_run", agent.id, run.number),
+        outdated=[each.evaluation_id for each in report.results if each.evaluation_id not in stored],
+    )
 
 
 # The target and the schedule.
@@ -385,8 +441,9 @@ def get_golden_target(request: HttpRequest, agent_id: str) -> TargetReply:
 def set_golden_target(request: HttpRequest, agent_id: str) -> TargetReply:
     """Needs an admin key that is not limited to one agent.
 
-    Optional: `key`, `headers`, `model`, `instructions`, `tools`, `shows` and `timeout`. A stored `key` or
-    `headers` stays when left out, unless the address changes: then send it again, or empty to remove it.
+    Optional: `key`, `headers`, `model`, `instructions`, `tools`, `shows` and `timeout`, and for `http`,
+    `request`, `reply_path`, `session_path` and `tool_calls_path`. A stored `key` or `headers` stays when left
+    out, unless the address changes: then send it again, or empty to remove it.
     """
     _admins_only(request)
     return TargetReply.of(targets.save(find_agent(agent_id), read_body(request, targets.Settings)), request)

@@ -5,10 +5,12 @@ Both marks say that the agent has changed. So only results of the same test, hel
 
 import hashlib
 import json
+from collections.abc import Sequence
 
 from django.db.models import Q
 
 from afterword.core.golden import Golden, Rules
+from afterword.core.rubric import Rubric
 from afterword.server.improvement.goldens.models import GoldenRun, Result, State
 from afterword.server.improvement.goldens.targets import Settings
 from afterword.server.setup.rubrics.versions import current_version
@@ -17,17 +19,21 @@ _VERDICTS = [State.PASS, State.FAIL]
 
 
 def standard_of(golden: Golden, run: GoldenRun) -> str:
+    target, rubric = Settings.model_validate_json(run.target), current_version(run.agent_id).config
+    return standard(golden, Rules(**run.rules), rubric, target.kind, target.shows)
+
+
+def standard(golden: Golden, rules: Rules, rubric: Rubric, kind: str, shows: Sequence[str] | None) -> str:
     """Return a digest of what the agent is asked, and of what it must do to pass.
 
     The target's address, model, instructions and tools are left out: they are the agent that is being tested.
     """
-    target, rubric = Settings.model_validate_json(run.target), current_version(run.agent_id).config
     parts = [
         [step.to_json() | {"expectation_note": ""} for step in golden.steps],
         golden.scenario and golden.scenario.model_dump(),
-        golden.rules.over(Rules(**run.rules)).model_dump(exclude_none=True),
+        golden.rules.over(rules).model_dump(exclude_none=True),
         sorted(c.check.model_dump_json(exclude_defaults=True) for c in rubric.criteria if c.check),
-        [target.kind, target.shows],  # These decide which expectations can be checked at all.
+        [kind, shows],  # These decide which expectations can be checked at all.
     ]
     if golden.criteria or golden.recording:
         parts.append(golden.model_dump_json(include={"criteria", "recording"}))
@@ -35,11 +41,12 @@ def standard_of(golden: Golden, run: GoldenRun) -> str:
 
 
 def mark(result: Result) -> None:
-    """Set the marks of a result that has its outcome and its standard, but is not saved yet."""
+    """Set the marks of a result that has its outcome and its standard. Branches' results are ignored."""
     # Compare an error with the last outcome, so that an outage alerts once. Compare a pass or a failure with
     # the last verdict, so that an outage in between hides no change.
     states = [*_VERDICTS, State.ERROR, State.SKIPPED] if result.state == State.ERROR else _VERDICTS
-    earlier = Result.objects.filter(golden=result.golden_id, state__in=states).order_by("pk")
+    earlier = Result.objects.filter(golden=result.golden_id, state__in=states, run__is_main=True)
+    earlier = earlier.exclude(pk=result.pk).order_by("pk")
     # Results from before standards were recorded have only their golden's revision.
     alike = Q(standard=result.standard) | Q(standard="", revision=result.revision)
     if not (last := earlier.filter(alike).select_related("run").defer("run__target").last()):

@@ -102,9 +102,16 @@ class GoldenRun(models.Model):
     credits = models.BigIntegerField(default=0)
     target_label = models.TextField()
     target = models.TextField()  # The target's settings at the start. Emptied when the run ends.
+    # A run that was played elsewhere has these, and its label as its `agent_version`.
+    report_id = models.CharField(max_length=100, null=True)
+    link = models.TextField(blank=True, default="")
+    is_main = models.BooleanField(default=True)  # False for a branch, whose results count for nothing else.
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["agent", "number"], name="one_golden_run_a_number")]
+        constraints = [
+            models.UniqueConstraint(fields=["agent", "number"], name="one_golden_run_a_number"),
+            models.UniqueConstraint(fields=["agent", "report_id"], name="one_golden_run_a_report"),
+        ]
 
 
 class Result(models.Model):

@@ -86,7 +86,7 @@ def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
         goldens = _goldens_of(agent, new)
         run = GoldenRun.objects.create(
             agent=agent,
-            number=of_agent(agent).aggregate(last=Max("number", default=0))["last"] + 1,
+            number=next_number(agent),
             started_by=by,
             tag=new.tag,
             group=new.group,
@@ -101,6 +101,11 @@ def start(agent: Agent, new: NewRun, by: str) -> GoldenRun:
         results = Result.objects.bulk_create((Result(run=run, golden_id=pk) for pk in goldens), 1_000)
         _enqueue(agent.id, [result.pk for result in results])
     return run
+
+
+def next_number(agent: Agent) -> int:
+    """Return the number for a new run. The caller holds the agent's lock."""
+    return int(of_agent(agent).aggregate(last=Max("number", default=0))["last"]) + 1
 
 
 def _goldens_of(agent: Agent, new: NewRun) -> list[int]:
@@ -244,15 +249,19 @@ def _conclude(result: Result, golden: Golden) -> None:
     """Combine a result's repeats into its outcome, and compare that with the golden's history."""
     row = StoredGolden.objects.select_for_update(no_key=True).defer("data").get(pk=result.golden_id)
     whole = GoldenResult(display_name=row.name, evaluation_id=row.evaluation_id, replays=result.replays())
+    set_outcome(result, whole)
+    result.standard = history.standard_of(golden, result.run)
+    history.mark(result)
+    result.save()
+    row.last_outcome, row.last_played_revision = result.state, result.revision
+    row.save(update_fields=["last_outcome", "last_played_revision"])
+
+
+def set_outcome(result: Result, whole: GoldenResult) -> None:
     outcome = whole.outcome
     result.state, result.passes, result.flaky = outcome, whole.passes, whole.flaky
     causes = (line for kind, line in report_lines(whole) if kind == "fault" or outcome is Outcome.SKIPPED)
     result.cause = shorten(next(causes, ""), 500)
-    result.standard = history.standard_of(golden, result.run)
-    history.mark(result)
-    result.save()
-    row.last_outcome, row.last_played_revision = outcome, result.revision
-    row.save(update_fields=["last_outcome", "last_played_revision"])
 
 
 # Step 4: end.
@@ -278,6 +287,10 @@ def _end_if_done(run: GoldenRun) -> None:
     run.finished_at, run.target = timezone.now(), ""
     run.save(update_fields=["finished_at", "target", "cancelled"])
     # A cancelled run alerts too, because the next run would no longer count these failures as new.
+    announce_new_failures(run)
+
+
+def announce_new_failures(run: GoldenRun) -> None:
     if run.results.filter(newly_failing=True).exists():
         announce(run.agent_id, NEWLY_FAILING, run.pk)
 

@@ -54,7 +54,7 @@ from afterword.server.setup.usage import credits
 @requires(Role.VIEWER)
 def list_agents(request: HttpRequest) -> HttpResponse:
     suites = summarise_suites(StoredGolden.objects.all())
-    last_runs = dict(GoldenRun.objects.values_list("agent").annotate(Max("started_at")))
+    last_runs = dict(GoldenRun.objects.filter(is_main=True).values_list("agent").annotate(Max("started_at")))
     rows = [(agent, suites.get(agent.pk), last_runs.get(agent.pk)) for agent in Agent.objects.all()]
     return render(request, "goldens/agents.html", {"rows": rows})
 
@@ -319,8 +319,8 @@ def show_run(request: HttpRequest, agent_id: str, run_number: int) -> HttpRespon
 
 
 def _run_to_compare_with(agent: Agent, run: GoldenRun) -> GoldenRun | None:
-    """Return the latest earlier run of all the tests or of this run's tag and group, or else any."""
-    earlier = runs.of_agent(agent).filter(number__lt=run.number).order_by("number")
+    """Return the main agent's latest earlier run of all the tests or of this tag and group, or else any."""
+    earlier = runs.of_agent(agent).filter(number__lt=run.number, is_main=True).order_by("number")
     covering = Q(left_out=0) | (Q(tag=run.tag, group=run.group) if run.tag or run.group else Q())
     return earlier.filter(covering, cancelled=False).last() or earlier.last()
 

@@ -13,6 +13,7 @@ class Role(models.IntegerChoices):
 
 class Scope(models.TextChoices):
     INGEST = "ingest", "Ingest only"
+    TEST = "test", "Tests only"
     READ = "read"
     ADMIN = "admin"
 

@@ -1,0 +1,61 @@
+"""Decides whether a run of goldens lets a change through."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from afterword.core.golden.result import GoldenResult, Outcome
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A run's results, and what they are held to. The exit status, JUnit and Markdown all come from this.
+
+    With neither a baseline nor a least pass rate, every failure closes the gate. With both, both must hold.
+    """
+
+    results: Sequence[GoldenResult]
+    baseline: Mapping[str, Outcome] | None = None  # Earlier outcomes, by `evaluation_id`.
+    min_pass_rate: Fraction | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.having(Outcome.ERROR):
+            return Outcome.ERROR
+        if self.misses_pass_rate or not all(map(self.excuse, self.having(Outcome.FAIL))):
+            return Outcome.FAIL
+        return Outcome.PASS if self.having(Outcome.PASS) or self.having(Outcome.FAIL) else Outcome.SKIPPED
+
+    def having(self, outcome: Outcome) -> list[GoldenResult]:
+        return [result for result in self.results if result.outcome is outcome]
+
+    @property
+    def new_failures(self) -> list[GoldenResult]:
+        return [result for result in self.having(Outcome.FAIL) if not self._failed_before(result)]
+
+    @property
+    def known_failures(self) -> list[GoldenResult]:
+        return list(filter(self._failed_before, self.having(Outcome.FAIL)))
+
+    @property
+    def fixed(self) -> list[GoldenResult]:
+        return list(filter(self._failed_before, self.having(Outcome.PASS)))
+
+    @cached_property
+    def pass_rate(self) -> Fraction:
+        """Return the share of all goldens that passed, so that skipping a golden never raises it."""
+        return Fraction(len(self.having(Outcome.PASS)), len(self.results))
+
+    @property
+    def misses_pass_rate(self) -> bool:
+        return self.min_pass_rate is not None and self.pass_rate < self.min_pass_rate
+
+    def excuse(self, failure: GoldenResult) -> str:
+        """Say why a failure does not close the gate. Return an empty string if it does."""
+        if self.baseline is not None:
+            return "Known failure" if self._failed_before(failure) else ""
+        return "" if self.min_pass_rate is None or self.misses_pass_rate else "Within the least pass rate"
+
+    def _failed_before(self, result: GoldenResult) -> bool:
+        return (self.baseline or {}).get(result.evaluation_id) is Outcome.FAIL
