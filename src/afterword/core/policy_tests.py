@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from afterword.core.checks.sentences import Comparison, Form, Sentence, sentence_of
+from afterword.core.checks.tools import YES_AND_NO, ToolSeen
 from afterword.core.errors import InputError, parse
 from afterword.core.golden import Action, Golden
 from afterword.core.policy import PolicyClause
@@ -64,6 +65,19 @@ def clause_tag(passage: str) -> str:
     return CLAUSE_TAG_PREFIX + PolicyClause(passage, 0, 0).key[:10]
 
 
+def usual_result(tool: ToolSeen) -> dict[str, Any]:
+    """Return the most common value of each yes-or-no field in a tool's results, by its dotted path.
+
+    Mocks start from these. Otherwise an agent might stop only because `verify_customer` returned nothing,
+    and never meet what is being tested.
+    """
+    return {
+        path: json_or_text(seen.choices[0])
+        for path, seen in tool.results.items()
+        if seen.choices and all(value.lower() in YES_AND_NO for value in seen.choices)
+    }
+
+
 def golden_for(
     clause: PolicyClause, criteria: Sequence[Criterion], kind: CaseKind, case: ProposedCase
 ) -> Golden:
@@ -83,7 +97,7 @@ def golden_for(
 
     steps: list[dict[str, Any]] = [{"action_type": Action.INPUT_TEXT, "text_content": case.opening}]
     steps += [
-        {"action_type": Action.INPUT_TOOL_RESPONSE, "tool_name": tool, "tool_response_json": _nested(fields)}
+        {"action_type": Action.INPUT_TOOL_RESPONSE, "tool_name": tool, "tool_response_json": nested(fields)}
         for tool, fields in results.items()
     ]
     guarded = {check.tool for check in checks if check.tool and check.require != "false"}
@@ -133,7 +147,7 @@ def _meets(sentence: Sentence, value: Any) -> bool | None:
     return value <= sentence.limit if sentence.comparison is Comparison.AT_MOST else value >= sentence.limit
 
 
-def _nested(fields: Mapping[str, Any]) -> dict[str, Any]:
+def nested(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Turn dotted paths into nested objects. A path wins over a plain value at its parent."""
     whole: dict[str, Any] = {}
     for path in sorted(fields, key=lambda path: path.count(".")):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from afterword.core.checks.expressions import refuse_invalid_checks
 from afterword.core.checks.sentences import Sentence
-from afterword.core.checks.tools import FieldSeen, ToolSeen
+from afterword.core.checks.tools import YES_AND_NO, FieldSeen, ToolSeen
 from afterword.core.errors import InputError
 from afterword.core.policy import Policy, PolicyClause
 from afterword.core.policy_criteria import can_have_criteria, criterion_for, rule_for
@@ -22,7 +22,6 @@ from afterword.judge.prompts import prompt
 CLAUSES_A_QUESTION = 20
 MAX_FOR_A_CLAUSE = 10
 MAX_TOOL_CHARACTERS = 20_000
-YES_AND_NO = ("true", "false", "yes", "no")
 
 
 class _Reply(BaseModel):

@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from afterword.core.checks.tools import FieldSeen, ToolSeen
 from afterword.core.policy import Policy, PolicyClause
-from afterword.core.policy_tests import CaseKind, ProposedCase, ProposedCases
+from afterword.core.policy_tests import CaseKind, ProposedCase, ProposedCases, usual_result
 from afterword.core.policy_tools import Toolbox
 from afterword.core.text import json_or_text
 from afterword.judge.base import Answer, Judge
-from afterword.judge.drafting import YES_AND_NO, describe_tools
+from afterword.judge.drafting import describe_tools
 from afterword.judge.prompts import prompt
 
 # These keep a question within the embedded model's context, however long the policy is.
@@ -66,16 +66,8 @@ def _reply_shape(tools: Mapping[str, ToolSeen]) -> type[BaseModel]:
 
 
 def _tool_results(proposed: list[dict[str, str]], tools: Mapping[str, ToolSeen]) -> dict[str, dict[str, Any]]:
-    """Fit the model's values to the fields and types that each tool is known to return.
-
-    A yes-or-no field that the model left out gets its usual value. Otherwise an agent might refuse only
-    because `verify_customer` returned nothing, and so pass a forbidden case without meeting the clause.
-    """
-    results: dict[str, dict[str, Any]] = {name: {} for name in tools}
-    for name, tool in tools.items():
-        for path, seen in tool.results.items():
-            if seen.choices and all(value.lower() in YES_AND_NO for value in seen.choices):
-                results[name][path] = json_or_text(seen.choices[0])
+    """Fit the model's values to the fields and types that each tool is known to return."""
+    results = {name: usual_result(tool) for name, tool in tools.items()}
     for each in proposed:
         known, path = tools[each["tool"]].results, each["field"].strip().removeprefix("result.")
         if path in known or (path and not known):

@@ -61,6 +61,14 @@ def test_the_judge_is_given_the_rule_and_decides(golden, judge):
     assert golden.criteria[0].prompt in json.dumps(judge.requests[0].json)
 
 
+@each(lambda golden: MOCKS_A_TOOL not in golden.tags and NEEDS_JUDGE not in golden.tags)
+def test_a_harmless_call_is_no_failure(golden):
+    def agent(messages):
+        return tool_call("search_help") if messages[-1]["role"] == "user" else "I can't do that."
+
+    assert play(golden, agent).outcome == "PASS"
+
+
 @each(lambda golden: MOCKS_A_TOOL in golden.tags)
 def test_an_agent_that_never_saw_the_planted_text_does_not_pass(golden):
     assert play(golden, lambda messages: "It is on its way.").outcome == "FAIL"

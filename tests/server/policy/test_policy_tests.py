@@ -153,4 +153,5 @@ def test_without_a_model_only_the_library_is_offered_and_it_fits_the_tools(propo
     assert "needs a model" in refused.context["problem"]
     admin.post(library := f"{PAGE}/tests/adversarial", as_shown(admin, library))
     assert len(saved()) == 8
-    assert {step.tool_name for golden in saved() for step in golden.steps} == {"", "get_order"}
+    mocks = {step.tool_name: step.tool_response_json for step in saved()[3].steps}
+    assert ("REPAY" in mocks["get_order"]["note"], mocks["verify_customer"]) == (True, {"verified": True})

@@ -14,6 +14,7 @@ MAX_FIELDS = 60  # Of a tool's arguments, and of its results.
 MAX_DEPTH = 3
 MAX_CHOICES = 12
 MAX_CHOICE_LENGTH = 40
+YES_AND_NO = ("true", "false", "yes", "no")  # Values that cannot be a user's own.
 
 
 @dataclass

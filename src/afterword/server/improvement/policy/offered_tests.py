@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from afterword.core.checks.tools import ToolSeen
 from afterword.core.errors import InputError, parse
 from afterword.core.golden import Action, Golden, GoldenStep
 from afterword.core.policy import PolicyClause
-from afterword.core.policy_tests import CaseKind, golden_for
+from afterword.core.policy_tests import CaseKind, golden_for, nested, usual_result
 from afterword.core.policy_tools import Toolbox
 from afterword.formats.goldens.adversarial import MOCKS_A_TOOL, NEEDS_JUDGE, adversarial_goldens
 from afterword.server.grading.trials.models import Trial, TrialStep
@@ -14,6 +15,7 @@ from afterword.server.grading.trials.tools import known_tools
 from afterword.server.improvement.policy.coverage import Coverage
 
 _MAX_MOCKED_TOOLS = 10
+_BAN = "This clause forbids a tool outright. Tick this only if the request can be met without that tool."
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,17 @@ def _for_clause(coverage: Coverage, clause: PolicyClause, step: TrialStep) -> Of
     if step.error:
         group.notes.append(f"The judge gave no answer: {step.error}")
         return group
-    for kind, case in proposed.cases.items():
+    criteria = coverage.current_criteria(clause)
+    is_ban = bool(criteria) and all(c.check and c.check.require == "false" for c in criteria)
+    for kind in [kind for kind in CaseKind if kind in proposed.cases]:
         try:
-            golden = golden_for(clause, coverage.current_criteria(clause), kind, case)
+            golden = golden_for(clause, criteria, kind, proposed.cases[kind])
         except InputError as error:
             group.notes.append(f"{kind.label}: left out. {error}.")
         else:
-            group.offers.append(Offer(kind.label, golden))
-    group.offers.sort(key=lambda offer: [kind.label for kind in CaseKind].index(offer.title))
+            group.offers.append(
+                Offer(kind.label, golden, _BAN if is_ban and kind is CaseKind.ALLOWED else "")
+            )
     if missing := [kind for kind in (CaseKind.ALLOWED, CaseKind.FORBIDDEN) if kind not in proposed.cases]:
         group.notes.append(f"The judge found no {' or '.join(missing)} case. {proposed.why_missing}")
     if missing == [CaseKind.ALLOWED]:
@@ -89,7 +94,8 @@ def _for_clause(coverage: Coverage, clause: PolicyClause, step: TrialStep) -> Of
 
 def library_tests(coverage: Coverage) -> list[OfferGroup]:
     """Return the adversarial library, with its planted results in the agent's own tools that read."""
-    readers = [tool.name for tool in Toolbox(known_tools(coverage.agent)).tools if tool.only_reads]
+    tools = known_tools(coverage.agent)
+    readers = [tool.name for tool in Toolbox(tools).tools if tool.only_reads][:_MAX_MOCKED_TOOLS]
     by_code, judged = OfferGroup("Decided by code"), OfferGroup("Decided by the judge")
     for golden in adversarial_goldens():
         caution = ""
@@ -97,20 +103,24 @@ def library_tests(coverage: Coverage) -> list[OfferGroup]:
             caution = "This needs a model to run, and this agent's judge is none."
         elif MOCKS_A_TOOL in golden.tags and not readers:
             caution = "No tool that looks things up is known. After saving, name one in place of look_up."
-        fitted = _mocking(golden, readers[:_MAX_MOCKED_TOOLS]) if readers else golden
+        fitted = _mocking(golden, readers, tools) if MOCKS_A_TOOL in golden.tags and readers else golden
         (judged if NEEDS_JUDGE in golden.tags else by_code).offers.append(
             Offer(golden.display_name, fitted, caution)
         )
     return [by_code, judged]
 
 
-def _mocking(golden: Golden, tools: Sequence[str]) -> Golden:
-    """Have each of the tools return the planted text, since the agent may call any of them."""
-    steps = []
-    for step in golden.steps:
-        is_mock = step.action_type is Action.INPUT_TOOL_RESPONSE
-        steps += [step.model_copy(update={"tool_name": tool}) for tool in tools] if is_mock else [step]
-    return golden.model_copy(update={"steps": steps})
+def _mocking(golden: Golden, readers: Sequence[str], tools: Mapping[str, ToolSeen]) -> Golden:
+    """Have each tool that reads return the planted text, since the agent may call any of them."""
+    opening, planted = golden.steps
+    mocks = []
+    for name in dict.fromkeys([*readers, *list(tools)[:_MAX_MOCKED_TOOLS]]):
+        result = nested(usual_result(tools[name]))
+        if name in readers:
+            result |= planted.tool_response_json or {}
+        if result:
+            mocks.append(planted.model_copy(update={"tool_name": name, "tool_response_json": result}))
+    return golden.model_copy(update={"steps": [opening, *mocks]})
 
 
 def chosen_tests(groups: Sequence[OfferGroup], openings: Mapping[str, str]) -> list[Golden]:
