@@ -254,7 +254,7 @@ def test_countless_parts_and_tool_calls_are_refused(monkeypatch, messages, error
 
 def test_yaml_has_a_limit_of_values(monkeypatch):
     monkeypatch.setattr("afterword.formats.text.BoundedLoader.max_values", 100)
-    monkeypatch.setattr("afterword.formats.goldens.typed_yaml._Loader.max_values", 100)
+    monkeypatch.setattr("afterword.formats.goldens.typed_yaml.TypedLoader.max_values", 100)
     values = b"[" + b"{}," * 100 + b"]"
     with pytest.raises(InputError, match="limit of 100 values"):
         read_rubric(b"criteria: " + values, "r.yaml")

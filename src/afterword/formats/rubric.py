@@ -10,10 +10,11 @@ from pydantic import AfterValidator, BaseModel, StringConstraints, field_validat
 
 from afterword.core.checks.expressions import refuse_invalid_checks
 from afterword.core.errors import InputError, errors_within, parse
-from afterword.core.rubric import QUOTAS, Rubric
+from afterword.core.rubric import QUOTAS, Priority, Rubric
 from afterword.core.rubric_template import SHARED, Template, id_from
 from afterword.core.stored_reading import is_edited
 from afterword.core.text import MAX_NESTING, as_text
+from afterword.formats.readable_yaml import write_yaml
 from afterword.formats.text import MAX_SMALL_FILE_BYTES, decode_small_file, load_json, load_yaml
 
 MAX_RUBRIC_BYTES = MAX_SMALL_FILE_BYTES
@@ -50,7 +51,9 @@ def _unwrap(data: Any) -> Any:
 
 
 def write_rubric(rubric: Rubric) -> str:
-    return _as_yaml(_stamped(rubric, rubric.model_dump(mode="json", include=set(Rubric.model_fields))))
+    data = _stamped(rubric, rubric.model_dump(mode="json", include=set(Rubric.model_fields)))
+    data.setdefault("exempt_errors", [])  # Without it, sending the file to the API would keep the old ones.
+    return write_yaml(in_the_pages_words(data))
 
 
 def _stamped(rubric: Rubric, data: dict[str, Any]) -> dict[str, Any]:
@@ -118,8 +121,15 @@ def _refuse_aliases_and_tags(text: str) -> None:
 def write_template(template: Template) -> str:
     data = template.model_dump(mode="json", include=SHARED, exclude_defaults=True)
     about = {key: getattr(template, key) for key in _ABOUT}
-    return _as_yaml(about | _stamped(template, data))
+    return write_yaml(about | in_the_pages_words(_stamped(template, data)))
 
 
-def _as_yaml(data: dict[str, Any]) -> str:
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=100)
+def in_the_pages_words(data: dict[str, Any]) -> dict[str, Any]:
+    """Write the priorities of a rubric's or a golden's criteria as Critical and Warning."""
+    if "criteria" not in data:
+        return data
+    criteria = [
+        {key: Priority(value).name.title() if key == "priority" else value for key, value in each.items()}
+        for each in data["criteria"]
+    ]
+    return data | {"criteria": criteria}

@@ -23,7 +23,7 @@ APPS = {
     "improvement": ["goldens", "comparisons", "reflections", "policy"],
     "integrations": ["sources"],
     "governance": ["compliance", "siem", "retention", "confirmations"],
-    "admin": ["onboarding", "operations"],
+    "admin": ["onboarding", "configuration", "operations"],
     "overview": ["home"],
 }
 

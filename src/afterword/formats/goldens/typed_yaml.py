@@ -18,12 +18,12 @@ class _Decimal(float):
     as_written: str
 
 
-class _Loader(BoundedLoader):
+class TypedLoader(BoundedLoader):
     max_values = 1_000_000
     max_expanded_characters = 20_000_000
 
 
-def _decimal(loader: _Loader, node: Any) -> _Decimal:
+def _decimal(loader: TypedLoader, node: Any) -> _Decimal:
     number = _Decimal(node.value)
     number.as_written = node.value
     return number
@@ -32,16 +32,16 @@ def _decimal(loader: _Loader, node: Any) -> _Decimal:
 _TAG = "tag:yaml.org,2002:"
 _INTEGER = r"-?(?:0|[1-9][0-9]{0,30})"
 for _kind, _pattern in {"bool": "(?i:true|false)", "int": _INTEGER, "float": rf"{_INTEGER}\.[0-9]+"}.items():
-    _Loader.add_implicit_resolver(_TAG + _kind, re.compile(_pattern + "$"), None)
-_Loader.add_constructor(_TAG + "float", _decimal)
+    TypedLoader.add_implicit_resolver(_TAG + _kind, re.compile(_pattern + "$"), None)
+TypedLoader.add_constructor(_TAG + "float", _decimal)
 for _kind in ("binary", "set", "timestamp", "omap", "pairs"):  # JSON has none of these.
-    del _Loader.yaml_constructors[_TAG + _kind]
+    del TypedLoader.yaml_constructors[_TAG + _kind]
 
 
 def load_typed_yaml(text: str, notes: list[GoldenFileNote]) -> Any:
     with yaml_errors_explained(KeyError):
         _refuse_countless_values_early(text)
-        loader = _Loader(text)
+        loader = TypedLoader(text)
         if (root := loader.get_single_node()) is None:
             return None
         _note_repeated_keys(root, set(), notes)
@@ -58,8 +58,8 @@ def _refuse_countless_values_early(text: str) -> None:
         for event in yaml.parse(text, yaml.CSafeLoader):
             values += isinstance(event, yaml.NodeEvent)
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if values > _Loader.max_values:
-                raise InputError.at("", f"is past the limit of {_Loader.max_values:,} values for YAML")
+            if values > TypedLoader.max_values:
+                raise InputError.at("", f"is past the limit of {TypedLoader.max_values:,} values for YAML")
             if depth > 2 * MAX_NESTING:  # libyaml slows down with each level.
                 raise InputError.at("", "is nested too deeply")
 

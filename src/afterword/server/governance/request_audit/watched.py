@@ -186,6 +186,7 @@ def _redaction(agent: Agent) -> dict[str, str]:
 
 _PEOPLE = {"account", "join_link", "change_person"}
 _AGENTS = {"new_agent", "agent_details", "delete_agent", "api:create_agent", "api:change_agent"}
+_AGENTS |= {"api:apply_settings"}
 _INSTRUCTIONS = {"agent_instructions", "agent_version", "act_on_proposal"}
 _INSTRUCTIONS |= {"api:change_agent", "api:restore_version", "api:accept_proposal"}
 _RUBRIC = {"rubric", "api:change_config", "import_template", "api:import_template"}
@@ -196,6 +197,7 @@ _RUBRIC |= {
     "policy:remaining",
     "use_embedded_judge",
     "keep_watching",
+    "api:apply_settings",
     "sampling",
 }
 _TARGET = {"test_target", "api:set_golden_target", "api:remove_golden_target"}
@@ -215,7 +217,7 @@ WATCHED = [
     ),
     Watched(
         "mappings.SavedMapping",
-        {"new_mapping", "mapping", "delete_mapping"},
+        {"new_mapping", "mapping", "delete_mapping", "api:save_mapping"},
         "name",
         [],
         ["definition"],
@@ -268,7 +270,7 @@ WATCHED = [
     ),
     Watched(
         "agents.Agent",
-        {"save_redaction", "api:change_redaction"},
+        {"save_redaction", "api:change_redaction", "api:apply_settings"},
         shown=[f"redaction.{name}" for name in Policy.model_fields],
         noun="Redaction",
         read_as={"redaction": _redaction},

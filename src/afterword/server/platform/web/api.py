@@ -13,7 +13,7 @@ from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from pydantic_core import to_json, to_jsonable_python
 
-from afterword.core.errors import InputError, Problem, TooLargeError, field_path
+from afterword.core.errors import InputError, Problem, TooLargeError, errors_within, field_path
 from afterword.core.json_size import MAX_JSON_VALUES
 from afterword.core.text import storable, storable_json
 from afterword.formats.text import load_json
@@ -45,6 +45,18 @@ def json_body(request: HttpRequest) -> Any:
         return load_json(request.body, max_values=request.META.get(MAX_VALUES_KEY, MAX_JSON_VALUES))
     except InputError as error:
         raise error.within("body") from None
+
+
+def json_or_lines_body(request: HttpRequest) -> Any:
+    """Read a JSON body, or JSON Lines as the list of their values."""
+    try:
+        return json_body(request)
+    except InputError as error:
+        if not str(error).endswith("(Extra data)"):  # That is found only after the limits are checked.
+            raise
+    with errors_within("body"):
+        lines = enumerate(request.body.splitlines(), 1)
+        return [load_json(line, number) for number, line in lines if line.strip()]
 
 
 def json_object(request: HttpRequest) -> dict[str, Any]:

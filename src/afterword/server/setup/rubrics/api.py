@@ -1,3 +1,4 @@
+from codecs import BOM_UTF8
 from datetime import datetime
 from typing import Any
 
@@ -6,10 +7,13 @@ from ninja import Router
 from pydantic import BaseModel, Field
 
 from afterword.core import rubric
-from afterword.core.errors import parse
+from afterword.core.errors import InputError, errors_within, parse
 from afterword.core.reading import reading_of
 from afterword.core.sampling import Sampling
 from afterword.core.stored_reading import how_to_settle, is_edited, is_open, proposal_for
+from afterword.formats.goldens.typed_yaml import load_typed_yaml
+from afterword.formats.rubric import load_document
+from afterword.formats.text import decode_small_file
 from afterword.judge.by_code import what_the_judge_cannot_do
 from afterword.server.platform.accounts.key_auth import READER, KeyAuth, key_author
 from afterword.server.platform.accounts.models import Scope
@@ -106,13 +110,27 @@ def get_config(request: HttpRequest, agent_id: str) -> ConfigReply:
 def change_config(request: HttpRequest, agent_id: str) -> ConfigReply:
     """Changes only the fields that are sent; a list replaces the list.
 
+    The body is JSON, or a rubric or a template in YAML, as the browser exports it.
+
     In `sampling`, a null removes that part, and `sampling: null` removes all of them.
 
     With `expected_version`, answers 409 if someone else has saved since that version.
     """
-    changes = json_object(request)
+    changes = _read_changes(request)
     if isinstance(changes.get("config"), dict):  # Also accept the shape that GET returns.
         changes |= changes.pop("config")
     note_unknown_fields(request, Config, changes, "expected_version", "notices")
     expected = parse(Precondition, changes).expected_version
     return ConfigReply.of(change_rubric(find_agent(agent_id), changes, key_author(request), expected))
+
+
+def _read_changes(request: HttpRequest) -> dict[str, Any]:
+    if request.body.removeprefix(BOM_UTF8).lstrip()[:1] in (b"", b"{", b"[") or b"\0" in request.body[:4]:
+        return json_object(request)
+    with errors_within("body"):
+        text = decode_small_file(request.body, "a rubric")
+        if not isinstance(changes := load_document(text, "body.yaml"), dict):
+            raise InputError.at("", "should be a JSON object, or a rubric in YAML")
+        if "sampling" in changes:  # A rubric's values are read as text, but these must be numbers.
+            changes["sampling"] = load_typed_yaml(text, [])["sampling"]
+    return changes

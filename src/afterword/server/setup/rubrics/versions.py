@@ -45,29 +45,35 @@ def change_rubric(
     refuse_invalid_checks(parse(EvaluationConfig, changes))
     lock(agent)
     current = current_version(agent.id)
-    old = current.config
-    merged = current.data | {
+    old, new = current.config, changed_config(current.data, changes)
+    if new.model_dump() == old.model_dump():
+        return current
+    if expected not in (None, current.number):
+        raise ConflictError(f"Someone else saved version {current.number} in the meantime.")
+    _record_events(agent, old, new)
+    data = new.model_dump(mode="json")
+    version = RubricVersion.objects.create(agent=agent, number=current.number + 1, data=data, author=author)
+    after_change(version)
+    return version
+
+
+def changed_config(stored: dict[str, Any], changes: dict[str, Any]) -> EvaluationConfig:
+    """Return the config that `change_rubric` would save in place of the `stored` one."""
+    old = EvaluationConfig.model_validate(stored)
+    merged = stored | {
         key: value for key, value in changes.items() if value is not None or key == "model_name"
     }
     if isinstance(sentiment := changes.get("sentiment"), dict):
-        merged["sentiment"] = current.data["sentiment"] | sentiment
+        merged["sentiment"] = stored["sentiment"] | sentiment
     if "sampling" in changes:  # A new rate must not lift the budget, so parts that are left out stay.
         sent = changes["sampling"]
-        merged["sampling"] = None if sent is None else current.data.get("sampling", {}) | sent
+        merged["sampling"] = None if sent is None else stored.get("sampling", {}) | sent
     new = with_readings_of(parse(EvaluationConfig, merged).with_ids(old), old)
     if new.model_name not in (None, old.model_name, *catalogue.names()):
         allowed = ", ".join(catalogue.names())
         raise InputError.at("model_name", f"should be a judge that an admin has set up: {allowed}")
     may_guess = all(catalogue.describe(name).is_embedded for name in {old.model_name, new.model_name})
-    data = with_settled_readings(new, may_guess).model_dump(mode="json")
-    if current.data in (data, new.model_dump(mode="json")):
-        return current
-    if expected not in (None, current.number):
-        raise ConflictError(f"Someone else saved version {current.number} in the meantime.")
-    _record_events(agent, old, new)
-    version = RubricVersion.objects.create(agent=agent, number=current.number + 1, data=data, author=author)
-    after_change(version)
-    return version
+    return old if new.model_dump() == old.model_dump() else with_settled_readings(new, may_guess)
 
 
 def _record_events(agent: Agent, old: EvaluationConfig, new: EvaluationConfig) -> None:

@@ -1,0 +1,1 @@
+"""Hands out and applies an agent's settings as a whole, for `afterword config`."""
