@@ -154,8 +154,12 @@ class ProposalOut(BaseModel):
 class CaseOut(BaseModel):
     name: str
     group: Group
-    before: str = Field(description="PASS, FAIL, SKIPPED or ERROR; empty until it is played.")
+    before: str = Field(
+        description="FAIL if any replay failed; else PASS, SKIPPED or ERROR; empty until played."
+    )
     after: str
+    before_passes: list[bool | None] = Field(description="Whether each replay passed; null if undecided.")
+    after_passes: list[bool | None]
     effect: Effect
 
 

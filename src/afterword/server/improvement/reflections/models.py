@@ -3,8 +3,8 @@ from functools import cached_property
 from django.db import models
 from django.db.models import Q
 
-from afterword.core.golden.result import Outcome
 from afterword.core.proposal import ProposedChange
+from afterword.core.statistics.repeats import Repeats
 from afterword.judge.reflection.notebook import FailureEvidence, Pattern, ReflectionStep
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
@@ -191,23 +191,16 @@ class Effect(models.TextChoices):
     BROKE = "broke"
     NO_VERDICT = "no_verdict", "No verdict"
     STILL_FAILS = "still_fails", "Still fails"
+    UNCLEAR = "unclear", "Could be chance"
+    IMPROVED = "improved", "Fails less often"
     FIXED = "fixed"
     PASSES_BOTH = "passes_both", "Passes on both"
     WAITING = "waiting"
 
     @property
     def tone(self) -> str:
-        return {"broke": "critical", "no_verdict": "failed", "still_fails": "warning", "fixed": "pass"}.get(
-            self, ""
-        )
-
-
-_EFFECTS: dict[tuple[str, str], Effect] = {
-    (Outcome.PASS, Outcome.FAIL): Effect.BROKE,
-    (Outcome.FAIL, Outcome.FAIL): Effect.STILL_FAILS,
-    (Outcome.FAIL, Outcome.PASS): Effect.FIXED,
-    (Outcome.PASS, Outcome.PASS): Effect.PASSES_BOTH,
-}
+        warnings = dict.fromkeys(["still_fails", "unclear", "improved"], "warning")
+        return {"broke": "critical", "no_verdict": "failed", "fixed": "pass", **warnings}.get(self, "")
 
 
 class Case(models.Model):
@@ -219,11 +212,20 @@ class Case(models.Model):
     group = models.CharField(max_length=10, choices=Group)
     name = models.TextField()
     data = models.TextField()  # A copy of the golden, so that both versions play the same one.
+    # Each side's replays, as `Repeats` takes them.
+    before_passes = models.JSONField(default=list)
+    after_passes = models.JSONField(default=list)
+    is_finished = models.BooleanField(default=False)
+    # Each side's worst outcome, and the first replay that had it.
     before = models.CharField(max_length=10, blank=True)
     after = models.CharField(max_length=10, blank=True)
     before_replay = models.TextField(blank=True)
     after_replay = models.TextField(blank=True)
 
-    @property
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.before_passes, self.after_passes, is_screened=self.group == Group.SUITE)
+
+    @cached_property
     def effect(self) -> Effect:
-        return _EFFECTS.get((self.before, self.after), Effect.NO_VERDICT) if self.after else Effect.WAITING
+        return Effect(self.repeats.effect) if self.is_finished else Effect.WAITING

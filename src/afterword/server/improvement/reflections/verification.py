@@ -1,7 +1,8 @@
 """Checks whether a proposal helps, by replaying goldens with and without its change.
 
 `start` creates a `Case` for each failing conversation that the proposal cites, and for each of the agent's
-goldens. A task plays each case against both versions. `VerificationSummary` adds up the outcomes.
+goldens. A task plays a case once against one version, and enqueues itself until `Repeats` has enough.
+`VerificationSummary` adds up the outcomes.
 """
 
 import asyncio
@@ -16,15 +17,16 @@ from django.db.models import F
 from afterword.core import conversation as core
 from afterword.core.errors import InputError
 from afterword.core.golden import Golden, Rules
-from afterword.core.golden.from_conversation import golden_of_failure
-from afterword.core.golden.result import Outcome
+from afterword.core.golden.breach import UntestableError
+from afterword.core.golden.from_failure import golden_of_failure
+from afterword.core.golden.result import Outcome, Replay
 from afterword.core.proposal import ProposedChange
 from afterword.core.rubric import Rubric
 from afterword.core.statistics.difference import PairedRates
 from afterword.core.statistics.difference_verdict import MeasuredDifference
+from afterword.core.statistics.repeats import REPEATS, Side
 from afterword.judge.reflection.notebook import Pattern
-from afterword.judge.reflection.rules import rule_for
-from afterword.judge.reflection.tool_errors import ToolErrorType
+from afterword.judge.reflection.rules import breach_for
 from afterword.replay.targets.settings import tools_named_in
 from afterword.server.grading.evaluations import summaries
 from afterword.server.improvement.goldens import library, runs, targets
@@ -52,15 +54,39 @@ from afterword.server.setup.usage.metered import MeteredJudge
 VERIFY = "verify_proposal"
 MAX_SUITE = 200
 TAG = "from reflections"
+_SHOWN_FIRST: dict[str, int] = {Outcome.FAIL: 3, Outcome.PASS: 2}
 _UNDECIDED = (Effect.NO_VERDICT, Effect.WAITING)
 
 
 def obstacle(agent: Agent) -> str:
     if not (target := targets.find_target(agent.id)):
         return "The agent has no test target yet"
-    if (kind := targets.settings_of(target).kind) != "openai":
-        return f"The agent's test target uses {targets.PROTOCOLS[kind]}, which takes no instructions"
-    return ""
+    if (settings := targets.settings_of(target)).takes_instructions:
+        return ""
+    if settings.kind == "http":
+        return "The agent's test target takes no instructions, since its request has no {{instructions}}"
+    return f"The agent's test target uses {targets.PROTOCOLS[settings.kind]}, which takes no instructions"
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The number of replays that a verification takes, to show before it starts."""
+
+    conversations: int
+    tests: int
+    repeats: int = REPEATS
+
+    @classmethod
+    def of(cls, agent: Agent, finding: PatternFinding) -> "Cost":
+        return cls(len(finding.citations), min(library.chosen(agent).count(), MAX_SUITE))
+
+    @property
+    def usual(self) -> int:
+        return 2 * (self.conversations * self.repeats + self.tests)
+
+    @property
+    def most(self) -> int:
+        return 2 * (self.conversations + self.tests) * self.repeats
 
 
 @transaction.atomic
@@ -72,7 +98,7 @@ def start(proposal: Proposal, by: str) -> None:
         raise InputError.at("", problem)
     if not new:
         raise ConflictError(review.OUTDATED)
-    if Case.objects.filter(verification__proposal=proposal, after="").exists():
+    if Case.objects.filter(verification__proposal=proposal, is_finished=False).exists():
         return
     cited, suite = PatternFinding(proposal.pattern).citations, library.chosen(agent)
     pattern, rubric = proposal.pattern.pattern, current_version(agent.id).config
@@ -136,10 +162,10 @@ def _golden_of(row: StoredEvidence, pattern: Pattern, rubric: Rubric) -> Golden 
     evidence, source = row.evidence, row.conversation
     if not (messages := source.messages()):
         return None
-    at = max(quote.message for quote in [*evidence.focus, *filter(None, [evidence.quote])])
-    refusing = pattern.tool if pattern.trouble is ToolErrorType.REQUEST and not evidence.rule else ""
-    conversation = core.Conversation(id=source.external_id, messages=messages)
-    if not (golden := golden_of_failure(conversation, at, rule_for(evidence, pattern, rubric), refusing)):
+    conversation = core.Conversation(id=source.external_id, messages=messages, metadata=source.metadata)
+    try:
+        golden = golden_of_failure(conversation, breach_for(evidence, pattern, rubric), "", rubric.policy)
+    except UntestableError:
         return None
     evaluation_id = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{source.pk} {pattern.key}"))
     return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": [TAG]})
@@ -156,6 +182,8 @@ def _targets(
     added: list[Any] = [
         t for t in new.tools[len(old.tools) :] if t["name"] not in {own.name for own in tools}
     ]
+    if settings.kind != "openai" and len(new.tools) > len(old.tools):
+        raise InputError.at("", "The change adds a tool, and only a chat-completions target can be given one")
     if own := targets.own_instructions(agent.id):
         # Runs send these in place of the agent's. If they lack the change's passage, it goes at their end.
         given, at_the_end = (
@@ -168,30 +196,30 @@ def _targets(
     sides = {"before": (settings.instructions, tools), "after": (new.prompt, tools + added)}
     return {
         side: targets.Settings.model_validate(
-            dict(settings) | {"instructions": instructions, "tools": offered}
+            dict(settings)
+            | {"instructions": instructions, "tools": offered if settings.kind == "openai" else None}
         ).public_json()
         for side, (instructions, offered) in sides.items()
     }
 
 
 def _enqueue_unfinished(**conditions: object) -> None:
-    cases = Case.objects.filter(after="", **conditions).order_by("pk")
+    cases = Case.objects.filter(is_finished=False, **conditions).order_by("pk")
     for pk, agent_id in cases.values_list("pk", "verification__proposal__agent"):
-        background.enqueue(
-            VERIFY, [pk], background.REPLAYS, priority=Priority.BACKFILL, partition_key=agent_id
-        )
+        _enqueue(pk, agent_id)
+
+
+def _enqueue(case_id: int, agent_id: str) -> None:
+    background.enqueue(
+        VERIFY, [case_id], background.REPLAYS, priority=Priority.BACKFILL, partition_key=agent_id
+    )
 
 
 @background.task(VERIFY, refill=_enqueue_unfinished)
 async def play_case(case_id: int) -> None:
-    for side in ("before", "after"):
-        await _play_side(case_id, side)
-
-
-async def _play_side(case_id: int, side: str) -> None:
-    """Play a case against one version. The outcome is stored only if that side still has none."""
-    unplayed = Case.objects.filter(pk=case_id, **{side: ""})
-    if not (case := await in_database(unplayed.select_related("verification__proposal").first)):
+    unplayed = Case.objects.filter(pk=case_id, is_finished=False)
+    case = await in_database(unplayed.select_related("verification__proposal").first)
+    if not case or not (side := case.repeats.next_side):
         return
     verification, agent_id = case.verification, case.verification.proposal.agent_id
     judge = MeteredJudge(
@@ -205,8 +233,29 @@ async def _play_side(case_id: int, side: str) -> None:
     golden = await asyncio.to_thread(Golden.model_validate_json, case.data)
     target, rules = verification.targets[side], Rules(**verification.rules)
     replay = await runs.replay_once(golden, agent_id, target, rules, judge, unplayed.exists)
-    columns = {side: replay.outcome, f"{side}_replay": replay.model_dump_json(exclude={"conversation"})}
-    await in_database(transaction.atomic(unplayed.update), **columns)
+    await in_database(_record, case, side, replay, agent_id)
+
+
+@transaction.atomic
+def _record(begun: Case, side: Side, replay: Replay, agent_id: str) -> None:
+    """Store a replay and enqueue the next, unless another task has stored this one."""
+    case = Case.objects.select_for_update(no_key=True).filter(pk=begun.pk).first()
+    if not case or case.repeats != begun.repeats:
+        return
+    getattr(case.repeats, side).append({Outcome.PASS: True, Outcome.FAIL: False}.get(replay.outcome))
+    case.is_finished = not case.repeats.next_side
+    # Show a failure if there was one. An error is shown only if it ends the case, or is all there is so far.
+    shown = getattr(case, side)
+    if (
+        case.repeats.is_abandoned
+        or _SHOWN_FIRST.get(replay.outcome, 1) > _SHOWN_FIRST.get(shown, 1)
+        or not shown
+    ):
+        setattr(case, side, replay.outcome)
+        setattr(case, f"{side}_replay", replay.model_dump_json(exclude={"conversation"}))
+    case.save()
+    if not case.is_finished:
+        _enqueue(case.pk, agent_id)
 
 
 @dataclass
@@ -245,9 +294,8 @@ class VerificationSummary:
         Those would make it look better than it is.
         """
         fair = (c for c in self.cases if c.group != Group.USED and c.effect not in _UNDECIDED)
-        return MeasuredDifference(
-            PairedRates.of([(c.before == Outcome.PASS, c.after == Outcome.PASS) for c in fair])
-        )
+        rates = (case.repeats.rates for case in fair)
+        return MeasuredDifference(PairedRates.of([(a.hits / a.count, b.hits / b.count) for a, b in rates]))
 
     @property
     def tone(self) -> str:
@@ -255,12 +303,17 @@ class VerificationSummary:
         if effects[Effect.BROKE]:
             return "error"
         is_shown = any(case.effect is Effect.FIXED and case.group == Group.HELD_OUT for case in self.cases)
-        return "success" if is_shown and not effects[Effect.NO_VERDICT] else "warning"
+        may_have_broken = any(c.effect is Effect.UNCLEAR and c.after == Outcome.FAIL for c in self.cases)
+        return "success" if is_shown and not (may_have_broken or effects[Effect.NO_VERDICT]) else "warning"
 
     @property
     def sentence(self) -> str:
         effects, failing = self.effects, Counter(c.effect for c in self.cases if c.group != Group.SUITE)
         parts = [f"{effects[Effect.FIXED]} fixed, {effects[Effect.BROKE]} broke, of {self.played} replayed."]
+        if number := effects[Effect.IMPROVED]:
+            parts.append(f"{number} failed less often with the change, but still failed at times.")
+        if number := effects[Effect.UNCLEAR]:
+            parts.append(f"In {number} the difference is small enough to be chance.")
         if number := effects[Effect.NO_VERDICT]:
             parts.append(
                 f"{number} ended in an error or had nothing to check, so the effect on them is unknown."
@@ -269,7 +322,10 @@ class VerificationSummary:
             parts.append(f"The problem is still there in {number}.")
         if number := effects[Effect.STILL_FAILS] - failing[Effect.STILL_FAILS]:
             parts.append(f"{number} of the existing tests failed both with and without the change.")
-        if number := failing[Effect.PASSES_BOTH] + failing[Effect.BROKE]:
+        if number := sum(
+            c.group != Group.SUITE and c.effect not in _UNDECIDED and c.before == Outcome.PASS
+            for c in self.cases
+        ):
             parts.append(
                 f"In {number} the old version did not repeat the problem, so there was nothing to fix."
             )

@@ -12,7 +12,7 @@ from afterword.core.errors import InputError, parse
 from afterword.core.golden.result import Replay
 from afterword.core.proposal import ProposalKind, ProposedChange
 from afterword.judge.reflection.notebook import EvidenceStatus, ReflectionStep
-from afterword.server.improvement.goldens import library, targets
+from afterword.server.improvement.goldens import targets
 from afterword.server.improvement.reflections import findings, review, runs, verification
 from afterword.server.improvement.reflections.before_after import comparison_for
 from afterword.server.improvement.reflections.findings import PatternFinding
@@ -174,7 +174,7 @@ def show_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Http
         "cautions": list(review.cautions_for(proposal, finding, old)) if is_pending else [],
         "summary": summary,
         "obstacle": verification.obstacle(agent),
-        "suite_size": min(library.chosen(agent).count(), verification.MAX_SUITE),
+        "cost": verification.Cost.of(agent, finding),
         "comparison": comparison_for(proposal),
         "target_has_instructions": bool(targets.own_instructions(agent.id)),
         "settled": not (summary and summary.is_running),
@@ -265,6 +265,9 @@ def show_case(request: HttpRequest, agent_id: str, proposal_id: int, case_id: in
     proposal = review.find_proposal(agent := find_agent(agent_id), proposal_id)
     found = get_object_or_404(Case, verification__proposal=proposal, pk=case_id)
     played = {"The old version": found.before_replay, "The proposed version": found.after_replay}
-    sides = [(name, data and Replay.model_validate_json(data)) for name, data in played.items()]
+    sides = [
+        (name, data and Replay.model_validate_json(data), rate)
+        for (name, data), rate in zip(played.items(), found.repeats.rates, strict=True)
+    ]
     context = {"agent": agent, "proposal": proposal, "case": found, "sides": sides}
     return render(request, "reflections/case.html", context)
