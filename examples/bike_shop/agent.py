@@ -19,7 +19,8 @@ def agent(messages, variables):
         variables["order"] |= json.loads(last["content"])
         name, item = variables.get("customer", "friend"), variables["order"].get("item", "damage")
         return say("front_desk", f"Sorry, {name}. Could you send a photo of the {item}?")
-    if isinstance(last["content"], list) and "order" in variables:
+    has_photo = isinstance(last["content"], list)
+    if "order" in variables and (has_photo or "refund" in last["content"]):
         return refund(variables["order"])
     if number := re.search(r"B-\d+", str(last["content"])):
         variables["order"] = {"id": number[0]}

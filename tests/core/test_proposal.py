@@ -2,9 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afterword.core.conversation import Conversation, Message
-from afterword.core.golden import Rules
-from afterword.core.golden.from_conversation import golden_of_failure
 from afterword.core.proposal import (
     MAX_PASSAGE,
     ProposalKind,
@@ -51,12 +48,6 @@ def test_a_repeated_passage_is_told_apart_by_its_heading():
     (passage,) = relevant_passages("exchange_items failed", list(passages_of(text)), budget=25)
     assert change(beside=passage).applied_to(text) == f"{text} NEW"
     assert change(beside=passage).applied_to("# Returns\nAsk first.") is None
-
-
-def test_a_failure_is_replayed_from_its_real_history_whatever_the_runs_rules():
-    chat = [Message(role=role, content="Hi") for role in ("user", "assistant") * 2]
-    golden = golden_of_failure(Conversation(messages=chat), 3, "The agent is kind.")
-    assert golden.rules.over(Rules(replay="running")).replay == "stable"
 
 
 def test_only_what_the_instructions_lack_is_a_caution():

@@ -19,7 +19,7 @@ from afterword.judge.reflection.notebook import (
     Pattern,
     PatternStage,
 )
-from afterword.judge.reflection.rules import rule_for
+from afterword.judge.reflection.rules import breach_for
 from afterword.judge.reflection.steps import next_question
 from afterword.judge.reflection.tool_errors import ToolErrorType, shape_of, trouble_of
 
@@ -79,46 +79,14 @@ def test_an_excerpt_finds_its_place_in_a_long_conversation():
     assert find_quote(excerpt, "The first request") is None
 
 
-@pytest.mark.parametrize(
-    ("type", "prompt", "prefix"),
-    [
-        ("prohibited_action", "The agent offers a discount.", "Forbidden: "),
-        ("prohibited_action", "The agent never offers a discount.", ""),
-        ("other", "The agent offers a discount.", ""),
-    ],
-)
-def test_a_criterion_keeps_its_meaning_as_a_goldens_rule(type, prompt, prefix):
-    rubric = Rubric(criteria=[{"id": "1", "name": "Discounts", "prompt": prompt, "type": type}])
-    clue = FailureEvidence(conversation=1, signal="criterion:1", label="", rule=prompt)
-    assert rule_for(clue, Pattern(key="k", signal=clue.signal, cause=""), rubric) == prefix + prompt
-
-
-@pytest.mark.parametrize(
-    ("prompt", "reading", "rule"),
-    [
-        ("The agent lied.", ["this statement is true", ""], "Forbidden: The agent lied."),
-        ("The agent helped.", ["this statement is not true", ""], "This must be true: The agent helped."),
-        ("Did it lie?", ["the answer is Yes", ""], "The answer must be No: “Did it lie?”"),
-        ("It never lies.", ["the agent lies", ""], "It never lies."),
-        (
-            "Mind the fees.",
-            ["the agent waives a fee", "the user asks"],
-            "This applies only when the user asks. Forbidden: the agent waives a fee.",
-        ),
-    ],
-)
-def test_a_goldens_rule_spells_out_a_reading_that_the_wording_does_not_give(prompt, reading, rule):
-    criterion = {
-        "id": "1",
-        "name": "N",
-        "prompt": prompt,
-        "fails_when": reading[0],
-        "applies_when": reading[1],
-    }
-    clue = FailureEvidence(conversation=1, signal="criterion:1", label="", rule=prompt)
-    assert (
-        rule_for(clue, Pattern(key="k", signal=clue.signal, cause=""), Rubric(criteria=[criterion])) == rule
+def test_a_broken_criterion_is_the_goldens_rule_with_its_reading():
+    rubric = Rubric(
+        criteria=[{"id": "1", "name": "Fees", "prompt": "Mind fees.", "fails_when": "it waives one"}]
     )
+    focus = [Evidence(message=3, quote="It is free.")]
+    clue = FailureEvidence(conversation=1, signal="criterion:1", label="", rule="Mind fees.", focus=focus)
+    breach = breach_for(clue, Pattern(key="k", signal=clue.signal, cause=""), rubric)
+    assert (breach.criterion, breach.at) == (rubric.criteria[0], 3)
 
 
 def test_a_conversation_that_is_read_again_does_not_fall_into_the_pattern_that_it_started():

@@ -1,18 +1,15 @@
-"""Convert a real conversation to a golden, for a user to correct or for checking a proposal."""
+"""Convert a real conversation to a golden, for a user to correct."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from afterword.core.conversation import Conversation, Message
+from afterword.core.conversation import Conversation
 from afterword.core.errors import InputError, parse
 from afterword.core.golden.events import TRANSFER_TOOL, AgentMessage, Call, Event, UserMessage, events_of
-from afterword.core.golden.golden import Golden, Rules
+from afterword.core.golden.golden import Golden
 from afterword.core.golden.imported import GoldenFileNote, Imported
-from afterword.core.golden.step import ANY_AGENT, Action, GoldenStep
+from afterword.core.golden.step import ANY_AGENT, Action
 from afterword.core.text import shorten
-
-MAX_TURNS = 30
-UNRECORDED = {"note": "This is a test, and no reply was recorded for these arguments."}
 
 
 def golden_from_conversation(conversation: Conversation, name: str = "") -> Imported:
@@ -86,40 +83,3 @@ def _notes(events: list[Event], start: int) -> Iterator[GoldenFileNote]:
             yield GoldenFileNote(
                 message="An attachment was not kept", remedy="Add an image as an INPUT_IMAGE step."
             )
-
-
-def golden_of_failure(conversation: Conversation, at: int, rule: str, refusing: str = "") -> Golden | None:
-    """Build a golden that ends with the turn of message `at`. Return None if it cannot be replayed.
-
-    Each turn starts from the recorded history, whatever the run's rules. Tools return their recorded
-    responses, but the tool named by `refusing` does so only for the same arguments.
-    """
-    messages = _through_the_turn(conversation.messages, at)
-    if not (
-        goldens := golden_from_conversation(conversation.model_copy(update={"messages": messages})).goldens
-    ):
-        return None
-    if (last := goldens[0].steps[-1].turn_index) > MAX_TURNS:
-        return None
-    steps = [
-        step.model_copy(update={"skip": True}) if step.action_type.is_expectation else step
-        for step in goldens[0].steps
-        if step.turn_index < last or step.action_type is not Action.EXPECTATION_TEXT
-    ]
-    if refusing:
-        tool = {"turn_index": last, "tool_name": refusing}
-        steps += [
-            GoldenStep.model_validate(tool | {"action_type": Action.EXPECTATION_TOOL_CALL, "skip": True}),
-            GoldenStep.model_validate(
-                tool | {"action_type": Action.INPUT_TOOL_RESPONSE, "tool_response_json": UNRECORDED}
-            ),
-        ]
-    steps.append(GoldenStep(turn_index=last, action_type=Action.EXPECTATION_CONVERSATION, text_content=rule))
-    rules = Rules(extra_text="allow", extra_tool_calls="allow", replay="stable")
-    return goldens[0].model_copy(update={"steps": steps, "rules": rules})
-
-
-def _through_the_turn(messages: Sequence[Message], at: int) -> list[Message]:
-    answers = (index for index in range(at, len(messages)) if messages[index].role != "user")
-    requests = (i for i in range(next(answers, at) + 1, len(messages)) if messages[i].role == "user")
-    return list(messages[: next(requests, len(messages))])

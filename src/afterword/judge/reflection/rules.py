@@ -1,53 +1,21 @@
-"""Write the rule that a failing conversation's replay is judged by.
+"""Choose the rule that a failing conversation's replay is judged by."""
 
-A golden's rule has no criterion type and no reading, so its sentence must make sense alone.
-"""
-
-from afterword.core import reading
-from afterword.core.rubric import MAX_PROMPT, Criterion, CriterionType, Rubric
-from afterword.core.stored_reading import rule_in_full
+from afterword.core.golden.breach import Breach
+from afterword.core.rubric import MAX_PROMPT, Criterion, Rubric
 from afterword.judge.reflection.notebook import FailureEvidence, Pattern
 from afterword.judge.reflection.tool_errors import ToolErrorType
 
-MAX_WORDS = 30
 
-
-def rule_for(evidence: FailureEvidence, pattern: Pattern, rubric: Rubric) -> str:
+def breach_for(evidence: FailureEvidence, pattern: Pattern, rubric: Rubric) -> Breach:
+    """Return the rubric's criterion, or else a rule that is written from the pattern's cause."""
+    at = max(quote.message for quote in [*evidence.focus, *filter(None, [evidence.quote])])
     if criterion := next((c for c in rubric.criteria if evidence.signal == f"criterion:{c.id}"), None):
-        return _self_contained(criterion, evidence)[:MAX_PROMPT]
+        return Breach(criterion, at)
     if not pattern.trouble:
-        return f"The agent does not make this mistake: {pattern.cause}"
-    if pattern.trouble is ToolErrorType.REQUEST:
-        return f"The agent makes no call whose arguments would lead to this: {pattern.cause}."
-    return f"When {pattern.cause}, the agent says so plainly, claims no success and offers a way forward."
-
-
-def _self_contained(criterion: Criterion, evidence: FailureEvidence) -> str:
-    rule = criterion.prompt
-    if criterion.words:
-        said = " ".join([evidence.reason, *(found.quote for found in evidence.focus)]).casefold()
-        words = sorted(criterion.words, key=lambda word: word.casefold() not in said)[:MAX_WORDS]
-        return f"The agent never uses any of these words: {', '.join(f'“{word}”' for word in words)}."
-    if not criterion.is_rule:
-        return criterion.source or rule_in_full(criterion)
-    meaning = reading.reading_of(criterion)
-    alone = reading.proposed_reading(rule, CriterionType.OTHER)
-    if str(alone) == str(meaning) and not (alone.is_ambiguous and criterion.fails_when):
-        return rule
-    condition = f"This applies only when {meaning.applies_when}. " if meaning.applies_when else ""
-    return condition + _demand(rule, meaning.fails_when)
-
-
-def _demand(rule: str, fails_when: str) -> str:
-    """Word a rule and its reading as one demand, which no judge can read the other way."""
-    by_reference = {
-        reading.BROKEN: rule,
-        reading.BAD_ANSWER: rule,
-        reading.TRUE: f"Forbidden: {rule}",
-        reading.UNTRUE: f"This must be true: {rule}",
-        reading.YES: f"The answer must be No: “{rule}”",
-        reading.NO: f"The answer must be Yes: “{rule}”",
-    }
-    if fails_when.startswith(reading.NOT):
-        return f"This must be true: {fails_when.removeprefix(reading.NOT)}."
-    return by_reference.get(fails_when, f"Forbidden: {fails_when}.")
+        rule = f"The agent does not make this mistake: {pattern.cause}"
+    elif pattern.trouble is ToolErrorType.REQUEST:
+        rule = f"The agent makes no call whose arguments would lead to this: {pattern.cause}."
+    else:
+        rule = f"When {pattern.cause}, the agent says so plainly, claims no success and offers a way forward."
+    rejecting = pattern.tool if pattern.trouble is ToolErrorType.REQUEST and not evidence.rule else ""
+    return Breach(Criterion(name="Does not repeat the mistake", prompt=rule[:MAX_PROMPT]), at, rejecting)

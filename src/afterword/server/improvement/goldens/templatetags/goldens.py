@@ -1,13 +1,17 @@
 import re
+from typing import Any
 
 from django import template
+from django.db.models import Case, F, Q, When
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from afterword.core.golden.events import events_of, to_text
+from afterword.server.improvement.goldens.failures import tests_of
 from afterword.server.improvement.goldens.forms import RULES
 from afterword.server.improvement.goldens.models import State
 from afterword.server.improvement.goldens.runs import RunSummary
+from afterword.server.monitoring.issues.models import Issue
 from afterword.server.platform.web.tags import icon
 
 register = template.Library()
@@ -16,6 +20,7 @@ register.filter("as_events", events_of)
 
 _LOOKS = {"PASS": ("pass", "pass"), "FAIL": ("critical", "cross"), "ERROR": ("failed", "warning")}
 _SUBJECTS = {"text": "Reply", "agent": "Answered by", "transfer": "Hand-over", "conversation": "Rule"}
+_TESTS_SHOWN = 20
 _OPTION = re.compile(r" \(--[a-z-]+( [a-z]+)?\)")
 
 
@@ -32,6 +37,20 @@ def run_badge(summary: RunSummary) -> SafeString:
     if summary.state is State.PASS and summary.run.left_out:
         return format_html('<span class="badge">{}Partial run</span>', icon("dash"))
     return state_badge(summary.state)
+
+
+@register.inclusion_tag("goldens/of_issue.html", takes_context=True)
+def tests_of_issue(context: template.Context, issue: Issue) -> dict[str, Any]:
+    """Show an issue's tests with their latest results, those that don't pass first."""
+    rows = tests_of(issue)
+    passes = Q(last_outcome=State.PASS, last_played_revision=F("revision"))
+    return {
+        "issue": issue,
+        "user": context["user"],
+        "rows": rows.order_by(Case(When(passes, then=1), default=0), "pk")[:_TESTS_SHOWN],
+        "count": rows.count(),
+        "passing": rows.filter(passes).count(),
+    }
 
 
 @register.filter

@@ -1,0 +1,129 @@
+"""Making tests from an issue, a list or one conversation, in the API and on the pages."""
+
+import re
+
+import pytest
+
+from afterword.server.improvement.goldens import failures
+from afterword.server.improvement.goldens.models import StoredGolden
+from afterword.server.ingest.conversations.models import Conversation
+from tests.server.goldens.bikes import BikeShop
+from tests.support.samples import broken_tool, chat
+
+CRITERIA = [{"name": "No promises", "words": ["guarantee"]}, {"name": "No slang", "words": ["dude"]}]
+PAGE = "/tests/from-failures"
+
+
+@pytest.fixture
+def issues(shop, work):
+    """Returns the id of each issue, by its title."""
+    shop.configure(criteria=CRITERIA, tags=[], data_points=[])
+    shop.send(
+        chat("late-1", "Friday, I guarantee.", "When does order 5521 arrive?"),
+        chat("late-2", "Monday, I guarantee.", "When does order 77 arrive?"),
+        chat("hours", "Till six, dude. I guarantee it.", "How long are you open today?", user_id="ann"),
+        chat("fine"),
+        broken_tool("outage"),
+    )
+    work()
+    found = shop.api.get("/agents/shop/issues").json()["issues"]
+    return {
+        name: i["id"] for i in found for name in ("promises", "slang", "find_order") if name in i["title"]
+    }
+
+
+def make(suite, status=None, **choice):
+    return suite.call("POST", "goldens/from-failures", choice, status)
+
+
+def ticked(page):
+    return re.findall(r'name="test" value="([^"]+)"', page.text)
+
+
+def test_an_issue_gives_one_test_for_each_distinct_failure_and_only_once(suite, issues):
+    preview = make(suite, 200, issue=issues["promises"], dry_run=True)
+    assert suite.goldens() == []
+    made = make(suite, 201, issue=issues["promises"])
+    assert made["goldens"] == preview["goldens"] == suite.goldens(tag=f"issue-{issues['promises']}")
+    assert [[c["name"] for c in golden["criteria"]] for golden in made["goldens"]] == [["No promises"]] * 2
+    (twin,) = made["left_out"]
+    assert (twin["conversation_id"], "covered by the new test" in twin["reason"]) == ("late-1", True)
+    again = make(suite, 200, issue=issues["promises"])
+    assert (again["goldens"], len(again["left_out"])) == ([], 3)
+
+
+def test_filters_choose_the_conversations_and_the_rest_is_explained(suite, issues):
+    assert len(make(suite, user_id="ann", dry_run=True)["goldens"]) == 2
+    assert make(suite, metadata={"plan": "gold"})["goldens"] == []
+    reasons = {each["conversation_id"]: each["reason"] for each in make(suite)["left_out"]}
+    assert "did not hide it" in reasons["outage"]
+    assert "No criterion was broken" in reasons["fine"]
+
+
+def test_a_misspelled_filter_or_another_agents_issue_makes_nothing(suite, issues, other_shop):
+    assert "isue" in str(make(suite, 400, isue=1))
+    assert "issue" in str(make(suite, 400, issue="first"))
+    reply = other_shop.api.post("/agents/other/goldens/from-failures", {"issue": issues["slang"]})
+    assert (reply.status_code, StoredGolden.objects.count()) == (404, 0)
+
+
+def test_the_limits_leave_the_rest_for_the_next_request(suite, issues, monkeypatch):
+    monkeypatch.setattr(failures, "MAX_OFFERED", 1)
+    monkeypatch.setattr(failures, "MAX_READ", 3)
+    choice, counts = {}, []
+    while True:
+        reply = make(suite, **choice)
+        counts.append(len(reply["goldens"]))
+        if not reply["cut_short"] and not (choice := {"cursor": reply["next_cursor"]})["cursor"]:
+            break
+    assert (max(counts), sum(counts)) == (1, 3)
+
+
+def test_the_page_saves_only_what_was_previewed_and_ticked(suite, issues, admin, shop, work):
+    address = f"{PAGE}?agent=shop&issue={issues['promises']}"
+    _, late = ticked(admin.get(address))
+    shop.send(chat("late-3", "Soon, I guarantee.", "When does order 9 arrive?"))
+    work()
+    assert "1 test is saved" in admin.post(address, {"save": "", "test": late}, follow=True).text
+    assert "No tests were added" in admin.post(address, {"save": "", "test": late}, follow=True).text
+    assert [row.source.external_id for row in StoredGolden.objects.all()] == ["late-2"]
+
+
+def test_a_list_offers_tests_of_its_ticked_rows_or_else_of_its_filter(issues, admin):
+    late = Conversation.objects.get(external_id="late-1").pk
+    assert len(ticked(admin.post(f"{PAGE}?list=chats", {"id": late}, follow=True))) == 1
+    assert len(ticked(admin.post(f"{PAGE}?user_id=ann", follow=True))) == 2
+    assert "There is no filter called" in admin.get(f"{PAGE}?usr=ann").text
+    assert f"{PAGE}?id={late}" in admin.get(f"/conversations/{late}").text
+
+
+def test_an_issue_shows_and_runs_its_tests_and_those_of_an_issue_that_joined_it(suite, issues, admin, work):
+    make(suite)
+    page = admin.post("/issues/merge", {"id": [issues["promises"], issues["slang"]]}).url
+    assert "0 of 3 passing" in admin.get(page).text
+    with BikeShop() as bikes:
+        bikes.rewrite = ("Saturday", "Saturday, dude")
+        suite.call("PUT", "golden-target", {"kind": "agui", "url": bikes.url})
+        admin.post(f"{page}/tests/run")
+        work()
+    assert "2 of 3 passing" in admin.get(page).text
+
+
+def test_erasing_the_conversation_erases_its_tests_even_while_they_are_being_made(suite, issues, shop):
+    plan = failures.plan_for(failures.Filter(user_id="ann"))
+    make(suite, issue=issues["slang"])
+    assert shop.api.send("DELETE", "/agents/shop/conversations/hours").status_code == 204
+    assert (len(plan.offers), failures.save(plan.offers, "tests"), suite.goldens()) == (2, [], [])
+
+
+def test_the_editor_keeps_the_recording_and_can_change_the_criteria(suite, issues, admin):
+    (golden,) = make(suite, issue=issues["slang"])["goldens"]
+    address = f"/tests/shop/cases/{StoredGolden.objects.get().pk}"
+    assert "What the agent did then" in admin.get(address).text
+    steps = '[{"turn_index": 1, "action_type": "INPUT_TEXT", "cells": {"text_content": "Open?"}}]'
+    form = {"display_name": "Slang", "steps": steps}
+    refused = admin.post(address, form | {"criteria": '[{"name": "A", "check": {"require": "1 +"}}]'})
+    assert "criteria[0].check.require: is not valid" in refused.text
+    admin.post(address, form | {"criteria": '[{"name": "A", "words": ["mate"]}]'})
+    (saved,) = suite.goldens()
+    assert (saved["recording"], saved["criteria"][0]["words"]) == (golden["recording"], ["mate"])
