@@ -50,6 +50,10 @@ class Connection:
         self.agent = agent
         self._url, self._api_key = url, api_key
 
+    def check_key(self) -> None:
+        """Raise `ServerError` if no key is set. The server is not asked."""
+        _ = self._server
+
     def send(self, conversations: Sequence[bytes], **options: str) -> dict[str, Any]:
         """Send JSON-encoded conversations in one request, and return the server's reply."""
         body = b'{"conversations":[' + b",".join(conversations) + b"]}"
@@ -68,7 +72,10 @@ class Connection:
         raise ServerError(f"{self._server[0]} answered, but not as Afterword does.", 404)
 
     def request(self, method: str, route: str, **options: Any) -> Any:
-        """Call one of this agent's routes, without retrying. Raises `ServerError`."""
+        """Call one of this agent's routes, without retrying. Raises `ServerError`.
+
+        A route that starts with a slash is under /api/v1, and not under the agent.
+        """
         with self._open(method, route, **options) as response:
             return self._json(response)
 
@@ -99,7 +106,8 @@ class Connection:
     ) -> Iterator[httpx2.Response]:
         url, key = self._server
         headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"} | (headers or {})
-        address = f"{url}/api/v1/agents/{quote(self.agent, safe='')}/{route}"
+        path = route if route.startswith("/") else f"/agents/{quote(self.agent, safe='')}/{route}"
+        address = f"{url}/api/v1{path}"
         try:
             with _http(os.getpid()).stream(method, address, headers=headers, **options) as response:
                 yield response

@@ -12,13 +12,14 @@ from afterword.formats.conversations import conversations_in, read_messages
 from afterword.formats.conversations.messages import inside
 from afterword.server.ingest.conversations import erasure, services
 from afterword.server.ingest.conversations.append import append
+from afterword.server.ingest.conversations.known_secrets import outbound_about
 from afterword.server.ingest.conversations.late_metadata import add_metadata
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.platform.accounts.key_auth import KeyAuth
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.audit import log
 from afterword.server.platform.audit.models import EntryKind
-from afterword.server.platform.web.api import documented_body, json_body, json_object
+from afterword.server.platform.web.api import documented_body, json_object, json_or_lines_body
 from afterword.server.platform.web.parameters import note_ignored
 from afterword.server.setup.agents.services import find_agent
 
@@ -44,6 +45,20 @@ class MetadataChanges(BaseModel):
 
 class MetadataReply(BaseModel):
     metadata: dict[str, Any]
+
+
+class Outgoing(BaseModel):
+    texts: list[tuple[str, str]] = Field(
+        max_length=10_000,
+        description="Pairs of a field's name, which may show it to be a secret, and its text.",
+    )
+    session_ids: list[Identifier] = Field(
+        default=[], max_length=100, description="The conversations that the texts come from or speak of."
+    )
+
+
+class Redacted(BaseModel):
+    texts: list[str]
 
 
 class Receipt(BaseModel):
@@ -103,8 +118,9 @@ def send_conversations(
     Sending an id again extends or corrects its conversation, and an older copy changes nothing. If it is a
     different conversation, both are kept. With `replace`, what is stored under the id is erased first.
     With `hold`, conversations are stored, but not evaluated until someone asks.
+    The body may also be JSON Lines, such as an export with transcripts.
     """
-    agent, conversations = find_agent(agent_id), conversations_in(json_body(request))
+    agent, conversations = find_agent(agent_id), conversations_in(json_or_lines_body(request))
     intake = services.Intake(agent, conversations, hold=hold, replace=replace)
     receipts = intake.save()
     if intake.to_erase:  # Ingest is left out of the audit log, but an erasure belongs in it.
@@ -192,6 +208,20 @@ def change_metadata(
     row = add_metadata(find_agent(agent_id), conversation_id, changes.metadata)
     # Return only what was sent, since a key that may ingest may not read.
     return MetadataReply(metadata={key: row.metadata.get(key) for key in changes.metadata})
+
+
+@router.post("/agents/{agent_id}/redaction/outbound", response=Redacted, auth=KeyAuth(Scope.READ))
+def redact_outbound(request: HttpRequest, agent_id: str, body: Outgoing) -> Redacted:
+    """Redacts texts as alerts are, for a program that passes on what it has read. Nothing is stored.
+
+    The secrets of the named conversations are also hidden where a text repeats them with no other sign.
+    """
+    redact = outbound_about(find_agent(agent_id), body.session_ids)
+    texts = [
+        redact.user_id(text) if name == "user_id" else str(*redact.json({name: text}).values())
+        for name, text in body.texts
+    ]
+    return Redacted(texts=texts)
 
 
 @router.delete("/agents/{agent_id}/conversations/{path:conversation_id}", response={204: None})

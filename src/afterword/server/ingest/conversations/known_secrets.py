@@ -11,7 +11,7 @@ from afterword.core.rubric import READING_FIELDS
 from afterword.server.ingest.conversations.models import Conversation, ReplacedChunk, messages_of
 from afterword.server.platform.database.threads import in_database
 from afterword.server.setup.agents.models import Agent, AgentVersion
-from afterword.server.setup.redaction.policies import outbound
+from afterword.server.setup.redaction.policies import outbound, ready
 from afterword.server.setup.rubrics.models import RubricVersion
 
 _READ_AT_ONCE = 20
@@ -35,6 +35,16 @@ async def secrets_of(primary_keys: Iterable[int]) -> dict[int, frozenset[Secret]
                 redactors[agent_id] = await asyncio.to_thread(redact.knowing, [], *texts)
             secrets[pk] = (await asyncio.to_thread(redactors[agent_id].knowing, messages, metadata)).known
     return secrets
+
+
+def outbound_about(agent: Agent, external_ids: Iterable[str]) -> Redactor:
+    """Return the agent's outbound redactor, which also knows its secrets and those of these conversations."""
+    redact = ready(outbound(agent)).knowing([], *texts_of(agent.id))
+    named = Conversation.objects.filter(agent=agent, external_id__in=external_ids)
+    for pk in list(named.values_list("pk", flat=True)):  # One at a time, since each may have 20 MB.
+        for _, _, messages, metadata in _read([pk]):
+            redact = redact.knowing(messages, metadata)
+    return redact
 
 
 def texts_of(agent_id: str) -> set[str]:

@@ -16,7 +16,7 @@ from afterword.core.issues.failures import MAX_NAME, Failure, FailureKind, failu
 from afterword.core.issues.grouping import group_of
 from afterword.core.issues.wording import without_values, words_of
 from afterword.core.redaction import RedactionUnavailableError
-from afterword.core.rubric import Priority, Rubric
+from afterword.core.rubric import Criterion, Priority, Rubric
 from afterword.core.text import shorten
 from afterword.core.tool_failure import ToolFailure
 from afterword.server.grading.evaluations.models import ConversationSummary
@@ -168,6 +168,12 @@ def _is_full(agent_id: str) -> bool:
 
 def _of_any_tool(failure: Failure) -> Failure:
     return replace(failure, source=_ANY_TOOL, name="", kind=FailureKind.OTHER_ERROR, text="")
+
+
+def criterion_of(issue: Issue) -> Criterion | None:
+    """Return the criterion that an issue is about, unless it is about a tool or the criterion is gone."""
+    criteria = current_version(issue.agent_id).config.criteria
+    return next((each for each in criteria if _digest(source_of(each.id)) == issue.source), None)
 
 
 def _digest(source: str) -> str:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 PAGE_SIZE = 50
 Row = TypeVar("Row", bound=Model)
+Item = TypeVar("Item")
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any]) -> "Page[Any]":
@@ -26,3 +27,13 @@ class Paging(Schema):
             rows = rows.filter(**{"pk__lt" if newest_first else "pk__gt": self.cursor})
         found = list(rows.order_by("-pk" if newest_first else "pk")[: self.page_size + 1])
         return found[: self.page_size], str(found[-2].pk) if len(found) > self.page_size else None
+
+
+class RankedPaging(Paging):
+    """Pages a ranking. Its cursor is a position, so a row can move between pages if the ranking changes."""
+
+    page_size: int = Field(default=100, ge=1, le=100)
+
+    def of_ranking(self, rows: list[Item]) -> tuple[list[Item], str | None]:
+        end = (start := int(self.cursor or 0)) + self.page_size
+        return rows[start:end], str(end) if end < len(rows) else None

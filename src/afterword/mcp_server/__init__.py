@@ -1,0 +1,1 @@
+"""The MCP server: tools for assistants, on top of the HTTP API."""
