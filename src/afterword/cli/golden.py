@@ -178,11 +178,14 @@ def run(
         goldens = choose(all_goldens, tag or [], group or [])
         if origin:
             golden_server.check_reportable(suite, len(goldens) * repeat)
-        options = parse(RunOptions, {"rules": rules, "rubric": suite.rubric, **pace})
+        prompt = instructions and read_text(instructions)
+        options = parse(
+            RunOptions, {"rules": rules, "rubric": suite.rubric, "instructions": prompt or "", **pace}
+        )
         for_judge = golden_gate.redactor_of(suite.redaction, Where.JUDGE)
         settings: dict[str, Any] = {
             "model": model,
-            "instructions": instructions and read_text(instructions),
+            "instructions": prompt,
             "tools": tools and read_tools(tools),
             "request": read_template(request),
             "reply_path": reply_path,

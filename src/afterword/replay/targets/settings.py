@@ -163,9 +163,13 @@ class TargetSettings(Shape):
 def tools_named_in(suite: Iterable[Golden]) -> list[Tool]:
     """Define each tool by its argument names and types only, since a value would give the answer away."""
     arguments: dict[str, dict[str, Any]] = {}
-    for step in (step for golden in suite for step in golden.steps if step.tool_name):
-        known = arguments.setdefault(step.tool_name, {})
-        for name, expected in (step.tool_call_args_json or {}).items():
+    calls: list[tuple[str, Any]] = []
+    for golden in suite:
+        calls += [(step.tool_name, step.tool_call_args_json) for step in golden.steps if step.tool_name]
+        calls += [(call.name, call.arguments) for call in golden.recording.calls] if golden.recording else []
+    for tool, given in calls:
+        known = arguments.setdefault(tool, {})
+        for name, expected in given.items() if isinstance(given, dict) else ():
             if known.get(name) is None:
                 known[name] = example_of(expected)
     return [Tool(name=name, parameters=_schema(example)) for name, example in arguments.items()]

@@ -195,7 +195,8 @@ async def replay_once(
     except InputError as error:
         return error_replay(str(error))
     rubric = await in_database(lambda: current_version(agent_id).config)
-    options = RunOptions(rules=rules, timeout=settings.timeout, rubric=rubric)
+    prompt = settings.instructions or await in_database(lambda: Agent.objects.get(pk=agent_id).version.prompt)
+    options = RunOptions(rules=rules, timeout=settings.timeout, rubric=rubric, instructions=prompt)
     try:
         # Opening a target may load certificates or Google's client, which would block the event loop.
         target = await asyncio.to_thread(open_target, settings, [golden])

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from afterword.server.improvement.goldens import target_views, views
+from afterword.server.improvement.goldens import failure_views, target_views, views
 
 _OF_AN_AGENT = [
     path("cases", views.list_cases, name="test_cases"),
@@ -25,5 +25,7 @@ urlpatterns = [
     path("tests", views.list_agents, name="tests"),
     path("tests/template.csv", views.download_template, name="test_template"),
     path("tests/<agent_id>/", include(_OF_AN_AGENT)),
+    path("tests/from-failures", failure_views.make_tests, name="tests_from_failures"),
+    path("issues/<int:issue_id>/tests/run", failure_views.run_issue_tests, name="run_issue_tests"),
     path("conversations/<int:conversation_id>/test", views.from_conversation, name="test_from_conversation"),
 ]
