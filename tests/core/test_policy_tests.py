@@ -48,7 +48,7 @@ def test_any_number_ends_on_the_right_side_of_a_limit(proposed, limit):
 
 def test_a_tag_follows_the_words_and_the_lead_in_of_a_clause():
     def tag(text):
-        return clause_tag(Policy(text).clauses[-1].source)
+        return clause_tag(Policy(text).clauses[-1])
 
     assert tag("Never:\n- give refunds") == tag("Be kind.\n\nNEVER:\n* Give  refunds.")
     assert tag("Never:\n- give refunds") != tag("You may:\n- give refunds")

@@ -15,7 +15,7 @@ from afterword.core.checks.sentences import Comparison, Form, Sentence, sentence
 from afterword.core.checks.tools import YES_AND_NO, ToolSeen
 from afterword.core.errors import InputError, parse
 from afterword.core.golden import Action, Golden
-from afterword.core.policy import PolicyClause
+from afterword.core.policy import Policy, PolicyClause
 from afterword.core.policy_criteria import rule_for
 from afterword.core.rubric import Criterion
 from afterword.core.text import json_or_text, shorten
@@ -57,12 +57,18 @@ class ProposedCases(BaseModel):
     why_missing: str = ""  # The model's reason for leaving a case out.
 
 
-def clause_tag(passage: str) -> str:
-    """Return the tag that links a test to a passage of the policy.
+def clause_tag(clause: PolicyClause) -> str:
+    """Return the tag that links a test to a clause.
 
-    It depends only on the passage's words, so it survives edits elsewhere, and it travels in every file.
+    It depends only on the clause's words, so it survives edits elsewhere, and it travels in every file.
     """
-    return CLAUSE_TAG_PREFIX + PolicyClause(passage, 0, 0).key[:10]
+    return CLAUSE_TAG_PREFIX + PolicyClause(clause.source, 0, 0).key[:10]
+
+
+def clause_tags(policy: Policy, passage: str) -> list[str]:
+    """Return the tags of the clauses that a criterion quotes, wholly or in part."""
+    clauses = policy.clauses_of(passage) if passage else []
+    return list(dict.fromkeys(clause_tag(clause) for clause in clauses if not clause.is_lead_in))
 
 
 def usual_result(tool: ToolSeen) -> dict[str, Any]:
@@ -87,7 +93,7 @@ def golden_for(
     the goal open, since an agent may keep a clause by verifying first or by offering less.
     Raise `InputError` if the case would not test the clause.
     """
-    is_allowed, tag = kind is CaseKind.ALLOWED, clause_tag(clause.source)
+    is_allowed, tag = kind is CaseKind.ALLOWED, clause_tag(clause)
     checks = [criterion.check for criterion in criteria if criterion.check]
     results = {tool: dict(fields) for tool, fields in case.tool_results.items()}
     for sentence in filter(None, map(sentence_of, checks)):

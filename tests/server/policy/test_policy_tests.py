@@ -155,3 +155,13 @@ def test_without_a_model_only_the_library_is_offered_and_it_fits_the_tools(propo
     assert len(saved()) == 8
     mocks = {step.tool_name: step.tool_response_json for step in saved()[3].steps}
     assert ("REPAY" in mocks["get_order"]["note"], mocks["verify_customer"]) == (True, {"verified": True})
+
+
+def test_a_test_made_from_a_failure_counts_for_the_clause_that_was_broken(shop, admin, work):
+    check = {"tool": "refund_order", "require": "args.amount <= 200"}
+    criteria = [{"name": "Limit", "source": "at most $200", "check": check}]
+    shop.configure(criteria=criteria, tags=[], data_points=[], model_name="none", policy=POLICY)
+    shop.send(*CONVERSATIONS)
+    work()
+    shop.api.post(f"{shop.path}/goldens/from-failures", {})
+    assert len(of_clause(admin, "A refund is at most $200.").tests) == 1

@@ -18,7 +18,9 @@ from afterword.core.golden.breach import UntestableError, breach_of
 from afterword.core.golden.duplicates import Situation
 from afterword.core.golden.from_failure import golden_of_failure
 from afterword.core.issues.failures import Failure, source_of
-from afterword.core.rubric import Rubric
+from afterword.core.policy import Policy
+from afterword.core.policy_tests import clause_tags
+from afterword.core.rubric import MAX_POLICY, Rubric
 from afterword.server.grading.evaluations import summaries
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.query.pagination import page_of
@@ -66,6 +68,7 @@ class _Maker:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         self._rubric: Rubric = current_version(agent.id).config
+        self._policy = Policy((self._rubric.policy or agent.version.prompt)[:MAX_POLICY])
         self._instructions = cache(self._instructions_of)
         rows = library.chosen(agent).filter(data__contains='"recording": {').reverse()[:MAX_COMPARED]
         self._known = [(Situation.of(row.golden), f"the test “{row.name}”") for row in rows.iterator(50)]
@@ -86,7 +89,8 @@ class _Maker:
         if twin := next((name for known, name in self._known if situation.is_like(known)), ""):
             raise UntestableError(f"It is covered by {twin}.")
         self._known.append((situation, f"the new test “{golden.display_name}”"))
-        return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": [tag_of(issue)]})
+        tags = [tag_of(issue), *clause_tags(self._policy, criterion.source)]
+        return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": tags})
 
     def _instructions_of(self, label: str) -> str:
         return (

@@ -1,7 +1,7 @@
 """Finds the golden tests of each clause by their tags, so that no golden has to be parsed."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from afterword.core.policy import PolicyClause
 from afterword.core.policy_tests import CLAUSE_TAG_PREFIX, clause_tag
@@ -20,11 +20,11 @@ class LinkedTest:
 @dataclass(frozen=True)
 class ClauseTests:
     clause: PolicyClause
-    tests: list[LinkedTest] = field(default_factory=list)
+    tests: list[LinkedTest]
 
     @property
     def tag(self) -> str:
-        return clause_tag(self.clause.source)
+        return clause_tag(self.clause)
 
     @property
     def summary(self) -> SuiteSummary:
@@ -53,12 +53,7 @@ def linked_tests(coverage: Coverage) -> LinkedTests:
         is_waiting = not outcome or (outcome == State.PASS and played < revision)
         by_tag[tag].append(LinkedTest(pk, name, State.WAITING if is_waiting else outcome))
 
-    by_clause = {}
-    for clause in coverage.clauses:
-        # A criterion may quote a part of a clause, or several, and its tests are tagged by that quotation.
-        passages = [clause.source, *(criterion.source for criterion in coverage.current_criteria(clause))]
-        tests = (test for passage in passages for test in by_tag.get(clause_tag(passage), []))
-        by_clause[clause] = ClauseTests(clause, list(dict.fromkeys(tests)))
+    by_clause = {clause: ClauseTests(clause, by_tag[clause_tag(clause)]) for clause in coverage.clauses}
     current = {test for each in by_clause.values() for test in each.tests}
     everything = dict.fromkeys(test for tests in by_tag.values() for test in tests)
     return LinkedTests(by_clause, [test for test in everything if test not in current])
