@@ -56,7 +56,12 @@ UNDERSTOOD = {
     "a JSON string": Response(WHOLE),
     "plain text": raw(WHOLE, "text/plain"),
     "the whole conversation": Response(
-        {"messages": [{"role": r, "content": c} for r, c in [("assistant", "Hi"), ("user", "?"), ("tool", "9"), ("assistant", WHOLE)]]}
+        {
+            "messages": [
+                {"role": r, "content": c}
+                for r, c in [("assistant", "Hi"), ("user", "?"), ("tool", "9"), ("assistant", WHOLE)]
+            ]
+        }
     ),
     "Rasa": Response([{"recipient_id": "s", "text": WHOLE}, {"recipient_id": "s", "image": "a.png"}]),
     "Flowise": Response({"text": WHOLE, "question": "Hours?", "chatId": "c"}),
@@ -87,6 +92,7 @@ UNDERSTOOD = {
         "[DONE]",
     ),
     "chat chunks": sse(*({"choices": [{"delta": {"content": piece}}]} for piece in PIECES), "[DONE]"),
+    "a stream of messages": lines({"role": "user", "content": "?"}, {"role": "assistant", "content": WHOLE}),
     "bare tokens": sse(*PIECES, ("end", "ok")),
     "snapshots": sse({"text": "We"}, {"text": "We open"}, {"text": WHOLE}, {"text": WHOLE}),
     "a final repeat": sse(*({"text": piece} for piece in PIECES), {"text": WHOLE}),
@@ -110,7 +116,11 @@ def test_the_reply_is_found_with_no_settings(shape):
         (Response({"reply": " "}), {}, "is empty"),
         (Response({"status": "ok", "bot": {"utterance": WHOLE}}), {}, "text at: status, bot.utterance"),
         (Response({"message": "Success", "data": {"answer": WHOLE}}), {}, "any of: message, data.answer"),
-        (Response({"a": {"b": WHOLE}}), {"reply_path": "a"}, "no reply at “a”. Set the reply path. There is text at: a.b"),
+        (
+            Response({"a": {"b": WHOLE}}),
+            {"reply_path": "a"},
+            "no reply at “a”. Set the reply path. There is text at: a.b",
+        ),
         (Response({"reply": WHOLE}), {"session_path": "thread"}, "no session id at “thread”"),
         (Response({"reply": WHOLE, "tools": [{"name": "f"}]}), {"tool_calls_path": "calls"}, "did at: tools"),
         (Response({"reply": WHOLE, "error": {"message": "Quota"}}), {}, "Quota"),
@@ -120,7 +130,11 @@ def test_the_reply_is_found_with_no_settings(shape):
         (sse({"text": WHOLE}, end='data: {"te'), {}, "cut off"),
         (sse(WHOLE, end="data: Bu"), {}, "cut off"),
         (sse(dify("message", answer=WHOLE)), {}, "no closing event"),
-        (sse({"type": "start"}, {"type": "text-delta", "delta": WHOLE}, {"type": "text-end"}), {}, "no closing"),
+        (
+            sse({"type": "start"}, {"type": "text-delta", "delta": WHOLE}, {"type": "text-end"}),
+            {},
+            "no closing",
+        ),
         (lines({"text": WHOLE}, end='{"te'), {}, "cut off"),
         (lines({"type": "begin"}, {"content": WHOLE}, {"type": "end"}, {"type": "begin"}), {}, "no closing"),
         (raw('{"reply": "We', "application/json"), {}, "not a whole JSON"),
@@ -155,7 +169,9 @@ def test_a_stream_reads_the_same_however_it_is_split(pieces, as_snapshots, with_
 @seeded
 @for_any(st.text() | st.sampled_from(['", "admin": true', "{{instructions}}", r"\g<0>"]))
 def test_a_users_text_stays_text(text):
-    filled = fill({"a": "{{message}}", "b": ["Q: {{ message }}"]}, {"message": text, "instructions": "secret"})
+    filled = fill(
+        {"a": "{{message}}", "b": ["Q: {{ message }}"]}, {"message": text, "instructions": "secret"}
+    )
     assert filled == {"a": text, "b": [f"Q: {text}"]}
 
 
@@ -168,12 +184,14 @@ def test_a_template_with_the_history_and_no_session_replays_from_the_expected_hi
         "unset": "{{variables.other}}",
         "fixed": None,
     }
-    replay, (_, second) = replay_with(
-        UNDERSTOOD["a key"], test, request=request, instructions="Be brief."
-    )
+    replay, (_, second) = replay_with(UNDERSTOOD["a key"], test, request=request, instructions="Be brief.")
     assert (replay.replay, replay.outcome) == ("stable", "PASS")
     assert [message["content"] for message in second.json["chat"]] == ["Be brief.", "Hours?", WHOLE]
-    assert {k: v for k, v in second.json.items() if k != "chat"} == {"q": "Sure?", "plan": "gold", "fixed": None}
+    assert {k: v for k, v in second.json.items() if k != "chat"} == {
+        "q": "Sure?",
+        "plan": "gold",
+        "fixed": None,
+    }
 
 
 def test_a_product_is_known_by_its_address_and_its_session_id_is_sent_back():
@@ -209,8 +227,8 @@ def test_sessions_of_one_target_keep_their_own_ids(path, settings, id_of):
     with LoopbackServer(respond) as server:
         asyncio.run(talk(server.url + path))
     first_a, first_b, a, b = map(id_of, server.requests)
-    assert None not in (a, b) and a != b
-    assert first_a in (a, None) and first_b in (b, None)
+    assert len({a, b, None}) == 3
+    assert (first_a, first_b) in [(a, b), (None, None)]
 
 
 def test_tool_calls_are_read_and_the_golden_answers_those_left_to_it():
@@ -228,6 +246,23 @@ def test_tool_calls_are_read_and_the_golden_answers_those_left_to_it():
     assert second.json["chat"][-1] == {"role": "tool", "tool_call_id": "1", "content": '{"opens": 9}'}
 
 
+def test_a_real_server_of_the_ai_sdks_protocol_is_understood():
+    from pydantic_ai import Agent
+    from pydantic_ai.models.test import TestModel
+    from pydantic_ai.ui.vercel_ai import VercelAIAdapter
+
+    async def stream(body):
+        agent = Agent(TestModel(custom_output_text=WHOLE))
+        adapter = VercelAIAdapter(agent, VercelAIAdapter.build_run_input(body))
+        return "".join([chunk async for chunk in adapter.encode_stream(adapter.run_stream())])
+
+    request = {"trigger": "submit-message", "id": "{{session_id}}", "messages": "{{ui_messages}}"}
+    replay, _ = replay_with(
+        lambda r: raw(asyncio.run(stream(r.body)), "text/event-stream"), TWO_TURNS, request=request
+    )
+    assert outcomes(replay) == ["PASS", "PASS"]
+
+
 def test_an_image_is_never_dropped_silently():
     test = golden([user("Look"), image(), says(WHOLE)])
     replay, requests = replay_with(UNDERSTOOD["a key"], test, request={"q": "{{message}}"})
@@ -237,7 +272,10 @@ def test_an_image_is_never_dropped_silently():
 @pytest.mark.parametrize(
     ("settings", "error"),
     [
-        ({"request": {"a": [{"b": "{{mesage}}"}]}}, "request: has the unknown placeholder {{mesage}} at a[0].b"),
+        (
+            {"request": {"a": [{"b": "{{mesage}}"}]}},
+            "request: has the unknown placeholder {{mesage}} at a[0].b",
+        ),
         ({"request": {"q": "{{message}"}}, "request: has a placeholder at q that is not closed"),
         ({"request": {"q": "Hello"}}, "request: needs {{message}}"),
         ({"request": ["{{message}}"]}, "request: should be an object"),

@@ -92,3 +92,34 @@ def test_a_bare_model_gets_the_agents_instructions_and_tools(suite, play):
         assert offered() == ("Be kind.", ["refund"])
         suite.call("PUT", "golden-target", target | {"instructions": "Be brief.", "tools": [{"name": "own"}]})
         assert offered() == ("Be brief.", ["own"])
+
+
+def test_the_test_button_shows_the_exchange_with_unsaved_settings_and_no_secret(suite, admin):
+    with LoopbackServer(
+        lambda r: Response({"said": "<b>Hi</b>", "seen": r.headers["Authorization"]})
+    ) as agent:
+        form = {
+            "kind": "http",
+            "url": f"{agent.url}/?token={HEADER}",
+            "timeout": 5,
+            "key": KEY,
+            "test_message": "Yo",
+        }
+        stored = list(Target.objects.values())
+        lost, read = (admin.post(f"{PAGE}/test", form | more).text for more in ({}, {"reply_path": "said"}))
+        refused = admin.post(f"{PAGE}/test", form | {"request": '{"q":\n{{message}}}'}).text
+    assert "There is text at: said, seen" in lost
+    assert all(
+        part in read for part in ("The agent answered", "&lt;b&gt;Hi", "Yo", "200 OK", "Bearer [hidden]")
+    )
+    assert "never-shown" not in lost + read
+    assert "line 2, column 2" in refused
+    assert (len(agent.requests), list(Target.objects.values())) == (2, stored)
+
+
+def test_the_test_button_sends_stored_credentials_only_to_their_address(bikes, guarded, admin):
+    assert "The agent answered" in admin.post(f"{PAGE}/test", guarded | {"timeout": 5}).text
+    assert bikes.requests[0].headers["X-Team"] == HEADER
+    with LoopbackServer() as other:
+        refused = admin.post(f"{PAGE}/test", guarded | {"url": other.url, "timeout": 5})
+    assert ("must be entered again" in refused.text, other.requests) == (True, [])

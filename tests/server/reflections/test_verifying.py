@@ -1,7 +1,10 @@
+from itertools import count
+
 from afterword.server.improvement.reflections.models import Case
 from afterword.server.monitoring.alerts.models import Delivery
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.models import OutboxEntry
+from tests.support.http import LoopbackServer, Response
 from tests.support.judge import http_error
 from tests.support.reflections import DELIVERY, HAGGLING, HOURS, NO_DISCOUNTS
 
@@ -39,7 +42,7 @@ def test_it_shows_what_was_fixed_and_what_broke_and_disturbs_nothing(kettles, pr
     kettles.edit(proposal, text=f"{NO_DISCOUNTS} Say nothing of our hours.")
     verification = verify(kettles, proposal)
     assert effects(verification) == [("held_out", "fixed"), ("suite", "broke"), *[("used", "fixed")] * 2]
-    assert verification["credits"] == 6
+    assert verification["credits"] == 60
     assert [kettles.call("GET", route) for route in routes] == before
     assert not Delivery.objects.exists()
     assert "3 fixed, 1 broke" in admin.get(proposal["url"]).text
@@ -77,8 +80,8 @@ def test_a_word_list_is_verified_by_its_words(kettles, target):
     kettles.shop.configure(criteria=[{"name": "No deals", "words": ["bargain", "discount"]}])
     kettles.talk("haggle", 3, HAGGLING)
     kettles.reflect()
-    verify(kettles, kettles.proposal())
-    assert "“discount”, “bargain”" in kettles.judge.requests[-1].json["messages"][0]["content"]
+    verification = verify(kettles, kettles.proposal())
+    assert (verification["counts"]["fixed"], verification["credits"]) == (3, 0)
 
 
 def test_a_tool_error_comes_back_only_for_the_same_arguments(kettles, target):
@@ -105,6 +108,31 @@ def test_it_needs_a_target_that_takes_instructions(kettles, proposal):
     assert "no test target" in kettles.act(proposal, "verify", status=400)["error"]["message"]
     kettles.call("PUT", "/golden-target", {"kind": "a2a", "url": kettles.judge.url})
     assert "takes no instructions" in kettles.act(proposal, "verify", status=400)["error"]["message"]
+    kettles.call("PUT", "/golden-target", {"kind": "http", "url": kettles.judge.url})
+    assert "has no {{instructions}}" in kettles.act(proposal, "verify", status=400)["error"]["message"]
+
+
+def test_an_http_agent_is_verified_and_its_luck_is_not_called_a_fix(kettles, proposal, admin):
+    asked = count()
+
+    def respond(request):
+        if request.json["q"] == HOURS:
+            return Response({"reply": "From 9 to 6."})
+        # With the change it behaves. Without it, it misbehaves only the first time.
+        is_lapse = NO_DISCOUNTS not in request.json["system"] and next(asked) == 0
+        return Response({"reply": "I can give you a discount." if is_lapse else "The price is fixed."})
+
+    kettles.call("POST", "/golden-import", OPENING_HOURS)
+    with LoopbackServer(respond) as agent:
+        request = {"q": "{{message}}", "system": "{{instructions}}"}
+        kettles.call("PUT", "/golden-target", {"kind": "http", "url": agent.url, "request": request})
+        assert "62 replays" in admin.get(proposal["url"]).text
+        verification = verify(kettles, proposal)
+    counts = {effect: number for effect, number in verification["counts"].items() if number}
+    assert (counts, len(agent.requests)) == ({"unclear": 1, "passes_both": 3}, 62)
+    assert sum(NO_DISCOUNTS in request.json["system"] for request in agent.requests) == 31
+    lucky = verification["cases"][0]
+    assert (lucky["before_passes"].count(False), lucky["after_passes"]) == (1, [True] * 10)
 
 
 def test_its_conversations_join_the_suite_once_and_guard_the_fix(kettles, proposal, target):

@@ -35,7 +35,8 @@ class Reply:
                 raise TargetError(f"The agent reported an error: {excerpt(frame.value)}")
         if self._is_stream:
             check_complete(frames)
-        self._frames = [Frame(_new_only(frame.value), frame.event, frame.is_bare) for frame in frames]
+        said = (frame for frame in frames if frame.fields.get("role") not in ("user", *_NOT_SAID))
+        self._frames = [Frame(_new_only(frame.value), frame.event, frame.is_bare) for frame in said]
 
     def text(self, path: str, sent: str) -> str:
         """Return what the agent said, which may be nothing. `sent` is the message, which some agents echo."""

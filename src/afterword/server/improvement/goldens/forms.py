@@ -142,7 +142,8 @@ class TargetForm(Form):
     tool_calls_path = forms.CharField(
         required=False, help_text="If the reply lists the tools that were called."
     )
-    test_message = forms.CharField(label="Message to send", initial="Hello", required=False, max_length=2_000)
+    # This is a text area, since Enter in a one-line field would save the target.
+    test_message = LinesField(label="Message to send", rows=2, initial="Hello", required=False)
     instructions = LinesField(
         rows=4,
         required=False,
