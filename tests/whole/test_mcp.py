@@ -180,6 +180,12 @@ def test_a_word_list_is_tried_at_once_since_it_is_free(assistant):
     }
 
 
+def test_a_reworded_criterion_keeps_its_priority(assistant):
+    started = assistant("try_criterion", criterion={"name": "no vouchers", "words": ["voucher", "coupon"]})
+    trial = assistant("get_trial", trial_id=started["trial_id"])
+    assert (trial["flips"], [row["grade_after"] for row in trial["conversations"]]) == (0, ["critical"])
+
+
 def test_text_from_a_conversation_stays_inside_the_untrusted_block(assistant):
     conversation = assistant("get_conversation", conversation_id=ODD_ID)
     assert conversation["messages"][0]["content"] == INJECTION
@@ -204,15 +210,17 @@ def test_secrets_are_redacted_even_where_the_judge_repeats_them(server, assistan
 
 def test_a_long_conversation_and_a_huge_message_come_in_bounded_pages(server, assistant):
     server.add_agent("large")
-    long = [{"role": ("user", "assistant")[n % 2], "content": "Yes."} for n in range(18_000)]
-    held = [{"id": "long", "messages": long}, chat("huge", "." * 10_000_000 + " The end.")]
+    long = [{"role": ("user", "assistant")[n % 2], "content": "Yes."} for n in range(1_800)]
+    held = [{"id": "long", "messages": long}, chat("huge", "Yes. " * 200_000)]
     server.api.post("/agents/large/conversations?hold=true", json={"conversations": held}).raise_for_status()
-    page = assistant("get_conversation", agent="large", conversation_id="long", first_message=17_960)
-    assert [message["index"] for message in page["messages"]] == list(range(17_960, 17_990))
-    assert "first_message=17990" in assistant.advice
+    page = assistant("get_conversation", agent="large", conversation_id="long", first_message=1_760)
+    assert [message["index"] for message in page["messages"]] == list(range(1_760, 1_790))
+    assert "first_message=1790" in assistant.advice
     huge = {"agent": "large", "conversation_id": "huge", "first_message": 1}
-    assert assistant("get_conversation", **huge)["messages"][0]["content"].endswith("of 10000009]")
+    assert assistant("get_conversation", **huge)["messages"][0]["content"].endswith("of 1000000]")
     assert assistant.size <= MAX_CHARACTERS
+    rest = assistant("get_conversation", **huge, first_character=990_000)["messages"][0]["content"]
+    assert (rest[0], rest[-5:], len(rest) // 1_000) == ("…", "Yes. ", 10)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,9 @@ class Criterion(BaseModel):
     prompt: str | None = Field(None, description="A rule for the judge: “The agent never offers a discount.”")
     words: list[str] | None = Field(None, description="Words that the agent must never say.")
     check: Check | None = None
-    priority: Literal["warning", "critical"] = "warning"
+    priority: Literal["warning", "critical"] | None = Field(
+        None, description="By default, that of the criterion it replaces, or warning."
+    )
 
 
 def try_criterion(
@@ -55,7 +57,8 @@ def try_criterion(
     """
     rubric = get(agent, "evaluation-config")["config"]["criteria"]
     others = [each for each in rubric if each["name"].casefold() != criterion.name.strip().casefold()]
-    criteria = [*others, criterion.model_dump(exclude_none=True)]
+    replaced = next((each for each in rubric if each not in others), {})
+    criteria = [*others, pick(replaced, "priority") | criterion.model_dump(exclude_none=True)]
     trial = post(agent, "trials/criteria", criteria=criteria, conversations=conversations, dry_run=True)[
         "trial"
     ]

@@ -57,10 +57,13 @@ def erase_ids(*external_ids):
 def test_topics_are_ranked_by_conversations_times_failure_rate(shop, sort, admin):
     shop.send(*chats("r", REFUNDS), *chats("p", PASSWORDS[:2]), *chats("q", PASSWORDS[2:], answer=WARNING))
     shop.send(chat("odd", question=ODD_ONE))
-    assert reply(shop) == {"topics": [], "status": "sorting"}
+    assert reply(shop) == {"topics": [], "status": "sorting", "next_cursor": None}
     assert "Looking for topics" in admin.get("/topics").text
     sort()
     passwords, refunds = reply(shop)["topics"]
+    first = reply(shop, page_size=1)
+    last = reply(shop, page_size=1, cursor=first["next_cursor"])
+    assert (first["topics"], last["topics"], last["next_cursor"]) == ([passwords], [refunds], None)
     assert "password" in passwords["name"].lower()
     assert (passwords["count"], passwords["pass_rate"], passwords["new"]) == (4, 0.5, False)
     assert (refunds["name"], refunds["count"], refunds["pass_rate"]) == ("Refund", 5, 1)
@@ -257,5 +260,5 @@ def test_switched_off_it_loads_no_model_and_says_so(shop, work, admin):
     shop.send(*chats("r", REFUNDS * 5))
     worker.start_sorting_into_topics()
     work()
-    assert (worker._embedder, reply(shop)) == (None, {"topics": [], "status": "off"})
+    assert (worker._embedder, reply(shop)) == (None, {"topics": [], "status": "off", "next_cursor": None})
     assert "switched off" in admin.get("/topics").text
