@@ -179,9 +179,8 @@ def run(
         if origin:
             golden_server.check_reportable(suite, len(goldens) * repeat)
         prompt = instructions and read_text(instructions)
-        options = parse(
-            RunOptions, {"rules": rules, "rubric": suite.rubric, "instructions": prompt or "", **pace}
-        )
+        context = {"rubric": suite.rubric, "instructions": prompt or suite.instructions}
+        options = parse(RunOptions, {"rules": rules, **context, **pace})
         for_judge = golden_gate.redactor_of(suite.redaction, Where.JUDGE)
         settings: dict[str, Any] = {
             "model": model,

@@ -113,6 +113,17 @@ def test_the_rubrics_checks_come_with_the_tests(ci, suite, bikes):
     assert (result.exit_code, "Small refunds" in result.stdout, GoldenRun.objects.count()) == (1, True, 0)
 
 
+def test_a_tests_own_criteria_are_judged_with_the_agents_policy_and_instructions(ci, shop, suite, judge):
+    suite.api.send("PATCH", shop.path, {"instructions": "You sell tandems."})
+    suite.call("PATCH", "evaluation-config", {"policy": "Never promise a delivery date."})
+    suite.upload(
+        golden([user("When are you open?")], criteria=[{"name": "Policy", "builtin": "follows_policy"}])
+    )
+    ci(GOOD)
+    asked = json.dumps([request.json for request in judge.requests])
+    assert ("You sell tandems." in asked, "Never promise a delivery date." in asked) == (True, True)
+
+
 def test_results_of_tests_that_were_edited_or_erased_meanwhile_are_left_out(ci, shop, suite, bikes, wire):
     shop.send(chat())
     suite.call("POST", "golden-from-conversation", {"conversation_id": "c-1"})

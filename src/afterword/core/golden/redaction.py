@@ -16,12 +16,15 @@ _WRITTEN = {
 
 
 def redact_result(result: GoldenResult, golden: Golden, redactor: Redactor) -> GoldenResult:
-    """Return the result with placeholders, and without its conversations, which repeat its events."""
+    """Put placeholders in a result. Its conversations repeat its events, so they are dropped instead."""
     if not redactor:
         return result
     events = (event for replay in result.replays for turn in replay.turns for event in turn.events)
     script = Message(role="system", content=golden.model_dump_json(exclude_defaults=True))
-    redact = redactor.knowing([script, *(message for event in events for message in messages_of(event))])
+    history = golden.recording.history if golden.recording else []
+    redact = redactor.knowing(
+        [script, *history, *(message for event in events for message in messages_of(event))]
+    )
 
     def walk(value: Any) -> Any:
         if isinstance(value, dict):

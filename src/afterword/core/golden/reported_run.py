@@ -20,7 +20,8 @@ class SuiteGolden(BaseModel):
 
 class Suite(BaseModel):
     goldens: list[SuiteGolden]
-    rubric: Rubric = Field(description="Only the criteria that have a `check`.")
+    rubric: Rubric = Field(description="The policy, and the criteria that have a `check`.")
+    instructions: str = Field(default="", description="Context for judging a golden's criteria.")
     redaction: Policy
     may_report: bool = Field(description="Whether this key may store a run.")
 

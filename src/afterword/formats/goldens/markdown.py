@@ -57,7 +57,7 @@ def _entry(result: GoldenResult) -> str:
     name = _one_line(result.display_name)
     ticks = _fence(name, 1)
     entry = f"- {ticks} {name} {ticks}\n"
-    if result.outcome in (Outcome.FAIL, Outcome.ERROR):
+    if result.outcome is not Outcome.PASS:
         lines = [_one_line(text) for _, text in report_lines(result)]
         if len(lines) > _MAX_LINES:
             lines[_MAX_LINES:] = ["…"]

@@ -374,7 +374,7 @@ class ReportReply(GoldenRunReply):
 
 @router.get("/agents/{agent_id}/golden-suite", auth=KeyAuth(Scope.TEST, also=Scope.READ))
 def get_golden_suite(request: HttpRequest, agent_id: str) -> HttpResponse:
-    """Returns what a run elsewhere needs: `goldens`, the `rubric`'s checks, `redaction` and `may_report`."""
+    """Returns what a run elsewhere needs: `goldens`, `rubric`, `instructions`, `redaction`, `may_report`."""
     suite = reports.suite_of(find_agent(agent_id), may_report=key_of(request).scope != Scope.READ)
     return HttpResponse(suite.model_dump_json(), content_type="application/json")
 

@@ -6,7 +6,6 @@ from django.utils import timezone
 from afterword.core.golden.redaction import redact_result
 from afterword.core.golden.reported_run import ReportedRun, Suite, SuiteGolden
 from afterword.core.golden.result import GoldenResult, Outcome
-from afterword.core.rubric import Rubric
 from afterword.server.improvement.goldens import history, library, runs
 from afterword.server.improvement.goldens.models import GoldenRun, Result, StoredGolden, StoredReplay
 from afterword.server.ingest.conversations.redaction import before_storage
@@ -19,9 +18,11 @@ _BATCH_SIZE = 500
 
 
 def suite_of(agent: Agent, may_report: bool) -> Suite:
+    rubric = current_version(agent.id).config
     return Suite(
         goldens=[SuiteGolden(golden=row.golden, digest=row.digest) for row in library.chosen(agent)],
-        rubric=Rubric(criteria=[c for c in current_version(agent.id).config.criteria if c.check]),
+        rubric=rubric.only([criterion for criterion in rubric.criteria if criterion.check]),
+        instructions=agent.version.prompt,
         redaction=policy_of(agent),
         may_report=may_report,
     )
