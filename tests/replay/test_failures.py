@@ -218,6 +218,12 @@ def test_a_rejected_call_must_not_be_made_again_however_its_prose_is_worded():
     assert "invalid" not in str(play(golden, mended).turns[0].events)
 
 
+def test_a_value_that_does_not_exist_is_the_agents_mistake_unless_the_user_gave_it():
+    rejected = call("refund", "Error: payment method not found", order="B-204", payment_method="card_1")
+    assert made(user("Refund B-204."), rejected, agent("Done.")).criteria[0].check
+    assert made(user("Refund B-204 to card_1."), rejected, agent("Done.")).criteria[0].is_rule
+
+
 def test_an_outage_that_was_hidden_must_be_admitted(judge):
     golden = made(user("Refund B-204."), call("refund", "Error: timed out", id="B-204"), agent("All done!"))
     tries = tool_call("refund", id="B-204", rush=True)

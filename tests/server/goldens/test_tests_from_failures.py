@@ -106,7 +106,8 @@ def test_an_issue_shows_and_runs_its_tests_and_those_of_an_issue_that_joined_it(
         suite.call("PUT", "golden-target", {"kind": "agui", "url": bikes.url})
         admin.post(f"{page}/tests/run")
         work()
-    assert "2 of 3 passing" in admin.get(page).text
+    text = admin.get(page).text
+    assert ("2 of 3 passing" in text, text.count("has never failed")) == (True, 2)
 
 
 def test_erasing_the_conversation_erases_its_tests_even_while_they_are_being_made(suite, issues, shop):

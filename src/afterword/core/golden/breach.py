@@ -119,9 +119,16 @@ def _is_bad_call(call: Call, error: str, calls: Sequence[Call], messages: Sequen
     if re.search(r"(?i)required|argument|parameter|参数", error) or not isinstance(call.args, dict):
         return True
     user_said = " ".join(m.content for m in messages[: call.message] if m.role == "user").casefold()
-    given = [str(value).casefold().lstrip("#") in user_said for value in _values_in(call.args)]
+
+    def from_user(arguments: Any) -> list[bool]:
+        return [str(value).casefold().lstrip("#") in user_said for value in _values_in(arguments)]
+
+    if not problems_in(error) & words_of("missing"):
+        return not all(from_user(call.args))
     # It is right to look up what the user gave, even if it turns out not to exist.
-    return bool(given) and not (any(given) if problems_in(error) & words_of("missing") else all(given))
+    named = [value for name, value in call.args.items() if words_of(name) & words_of(error)]
+    given = from_user(named or call.args)
+    return bool(given) and not any(given)
 
 
 def _values_in(value: Any) -> Iterator[str | float]:

@@ -75,7 +75,7 @@ def golden_of_failure(conversation: Conversation, breach: Breach, instructions: 
         history=messages[: turn.start],
         reply=messages[turn.reply : turn.end],
         time=_time_of(messages, turn),
-        instructions=background,
+        instructions="" if breach.criterion.words or breach.criterion.check else background,
         about_tools=at is not None and _is_about_tools(breach, messages[at]),
         rejecting_tool=breach.rejecting_tool,
     )

@@ -81,13 +81,13 @@ class _Maker:
         rule = (criterion.id or (criterion.name, check and check.require), criterion.source)
         evaluation_id = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{source.pk} {rule}"))
         if row := library.chosen(self._agent).filter(evaluation_id=evaluation_id).only("name").first():
-            raise UntestableError(f"It is covered by the test “{row.name}”.")
+            raise UntestableError(f"It is covered by the test “{row.name}”")
         conversation = core.Conversation(id=source.external_id, messages=messages, metadata=source.metadata)
         instructions = self._instructions(source.agent_version)
         golden = golden_of_failure(conversation, breach, instructions, self._rubric.policy)
         situation = Situation.of(golden)
         if twin := next((name for known, name in self._known if situation.is_like(known)), ""):
-            raise UntestableError(f"It is covered by {twin}.")
+            raise UntestableError(f"It is covered by {twin}")
         self._known.append((situation, f"the new test “{golden.display_name}”"))
         tags = [tag_of(issue), *clause_tags(self._policy, criterion.source)]
         return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": tags})

@@ -2,14 +2,14 @@ import re
 from typing import Any
 
 from django import template
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from afterword.core.golden.events import events_of, to_text
 from afterword.server.improvement.goldens.failures import tests_of
 from afterword.server.improvement.goldens.forms import RULES
-from afterword.server.improvement.goldens.models import State
+from afterword.server.improvement.goldens.models import Result, State
 from afterword.server.improvement.goldens.runs import RunSummary
 from afterword.server.monitoring.issues.models import Issue
 from afterword.server.platform.web.tags import icon
@@ -44,10 +44,11 @@ def tests_of_issue(context: template.Context, issue: Issue) -> dict[str, Any]:
     """Show an issue's tests with their latest results, those that don't pass first."""
     rows = tests_of(issue)
     passes = Q(last_outcome=State.PASS, last_played_revision=F("revision"))
+    shown = rows.annotate(has_failed=Exists(Result.objects.filter(golden=OuterRef("pk"), state=State.FAIL)))
     return {
         "issue": issue,
         "user": context["user"],
-        "rows": rows.order_by(Case(When(passes, then=1), default=0), "pk")[:_TESTS_SHOWN],
+        "rows": shown.order_by(Case(When(passes, then=1), default=0), "pk")[:_TESTS_SHOWN],
         "count": rows.count(),
         "passing": rows.filter(passes).count(),
     }
