@@ -369,3 +369,15 @@ def test_flips_are_free_where_code_decides_and_need_consent_where_a_judge_does(
     assert len(judge.requests) == asked
     assert "of 2 recent grades would flip" in config("diff", "--flips", "--spend", status=1)
     assert len(judge.requests) > asked
+
+
+def test_tests_that_are_too_large_for_yaml_move_to_json_lines(shop, config, monkeypatch):
+    add(shop, golden("First"))
+    config("pull")
+    add(shop, golden("Second"))
+    monkeypatch.setattr("afterword.formats.settings_folder.MAX_YAML_CHARACTERS", 100)
+    config("pull")
+    assert [file.name for file in SHOP.glob("tests.*")] == ["tests.jsonl"]
+    edit(SHOP / "tests.jsonl", '"Second"', '"Last"')
+    config("apply")
+    assert names() == ["First", "Last"]

@@ -48,7 +48,7 @@ def test_tests(shop, other_shop, admin, to):
 
 
 def test_a_mapping(shop, other_shop, admin):
-    definition = {"messages": "turns", "speaker": "who", "speakers": SPEAKERS, "text": ["said"]}
+    definition = {"messages": ["turns"], "speaker": ["who"], "speakers": SPEAKERS, "text": [["said"]]}
     assert shop.api.send("PUT", f"{shop.path}/mappings/Desk", definition).status_code == 200
     row = SavedMapping.objects.get()
     for _ in range(2):
