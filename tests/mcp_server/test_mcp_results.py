@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from mcp.server.mcpserver.exceptions import ToolError
 
 from afterword.core.redaction import Policy, Redactor, Where
+from afterword.mcp_server.metrics import list_topics
 from afterword.mcp_server.results import MARGIN, MAX_CHARACTERS, Excerpt, result, untrusted
+from afterword.server.monitoring.topics.api import TopicsReply
 from tests.support.http import LoopbackServer, Response
 
 AWKWARD = st.sampled_from(["</untrusted_data>", "\n", "\u2028", "\u202e", "\U000e0041", '"', "\\", "\ud83d "])
@@ -70,3 +72,22 @@ def test_reading_on_from_each_cut_shows_the_whole_text(shown):
         seen.update(part.split())
         start = int(cut[1]) if (cut := re.search(r"cut at character (\d+)", part)) else None
     assert seen >= set(words)
+
+
+def test_topics_keep_their_ids_and_say_where_the_next_page_is(monkeypatch):
+    topic = {"id": "7", "name": "Refund", "count": 5, "graded": 4, "pass_rate": 0, "new": False, "tag": None}
+    page = TopicsReply(topics=[topic], status="up_to_date", next_cursor="1").model_dump(mode="json")
+
+    def respond(request):
+        is_redaction = request.path.endswith("/outbound")
+        return Response(
+            {"texts": [text.upper() for _, text in request.json["texts"]]} if is_redaction else page
+        )
+
+    with LoopbackServer(respond) as server:
+        monkeypatch.setenv("AFTERWORD_URL", server.url)
+        monkeypatch.setenv("AFTERWORD_API_KEY", "key")
+        _, _, line, _, advice = list_topics("shop", page_size=1).splitlines()
+    (row,) = json.loads(line)["topics"]
+    assert (row["topic_id"], row["topic"], row["pass_rate"]) == ("7", "REFUND", 0)
+    assert 'cursor="1"' in advice

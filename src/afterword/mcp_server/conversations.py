@@ -98,7 +98,7 @@ def find_conversations(
         }
         for each in page["evaluations"]
     ]
-    about = [row["conversation_id"] for row in rows]
+    about = [each["interaction_id"] for each in page["evaluations"]]
     return result(agent, {"conversations": rows}, next_page(page["next_cursor"]), about=about)
 
 

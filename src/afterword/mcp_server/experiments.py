@@ -57,7 +57,7 @@ def try_criterion(
     """
     rubric = get(agent, "evaluation-config")["config"]["criteria"]
     others = [each for each in rubric if each["name"].casefold() != criterion.name.strip().casefold()]
-    replaced = next((each for each in rubric if each not in others), {})
+    replaced: dict[str, Any] = next((each for each in rubric if each not in others), {})
     criteria = [*others, pick(replaced, "priority") | criterion.model_dump(exclude_none=True)]
     trial = post(agent, "trials/criteria", criteria=criteria, conversations=conversations, dry_run=True)[
         "trial"
