@@ -65,5 +65,5 @@ class ReportedRun(Origin):
     rules: Rules = Rules()
     rubric: Rubric = Rubric()
     target: Annotated[Text, Field(max_length=20, description="The protocol, such as `python`.")] = "python"
-    shows: Annotated[list[Text], Field(max_length=3)] | None = None
+    shows: list[Text] | None = None
     judge: Annotated[Text, Field(max_length=200)] = ""

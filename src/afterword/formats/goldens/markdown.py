@@ -27,7 +27,7 @@ def write_markdown(gate: Gate, redact: Callable[[GoldenResult], GoldenResult], r
     def section(title: str, results: Sequence[GoldenResult], size: int, folded: bool = False) -> str:
         if not results:
             return ""
-        entries = []
+        entries: list[str] = []
         for result in results:
             entry = _entry(redact(result))
             if (size := size - len(entry.encode())) < 0:

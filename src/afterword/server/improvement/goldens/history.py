@@ -28,7 +28,7 @@ def standard(golden: Golden, rules: Rules, rubric: Rubric, kind: str, shows: Seq
 
     The target's address, model, instructions and tools are left out: they are the agent that is being tested.
     """
-    parts = [
+    parts: list[object] = [
         [step.to_json() | {"expectation_note": ""} for step in golden.steps],
         golden.scenario and golden.scenario.model_dump(),
         golden.rules.over(rules).model_dump(exclude_none=True),

@@ -53,7 +53,7 @@ def store(agent: Agent, report: ReportedRun, by: str) -> GoldenRun:
             repeat=len(report.results[0].replays),
             agent_version=report.label,
             judge=report.judge,
-            target_label=f"a target of the kind {report.target}",
+            target_label=f"its own {report.target} target",
             report_id=report.id,
             link=str(report.link or ""),
             is_main=report.main,
