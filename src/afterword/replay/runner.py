@@ -131,7 +131,7 @@ def _played(golden: Golden, replay: Replay, turn_times: list[datetime], options:
 async def play_golden(golden: Golden, driver: Driver, context: Context, replay: Replay) -> None:
     history, is_stable = History(context.shows), replay.replay == "stable"
     turns = turns_of(golden if is_stable else with_history_as_turns(golden))
-    recorded = golden.recording and RecordedCalls(golden.recording, replays_history=not is_stable)
+    recorded = RecordedCalls(golden.recording, replays_history=not is_stable) if golden.recording else None
     if golden.recording and is_stable:
         history.add_recorded(golden.recording.history)
     await driver.start(list(history.events), {}, [])
