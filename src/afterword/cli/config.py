@@ -128,7 +128,7 @@ def apply(
         if refusals:
             console.fail("\n".join([*refusals, "Nothing was applied."]), Exit.GATE_FAILED)
         for agent_id, files in local.items():
-            plan = _plan(agent_id, files, "PUT", "settings", **options)
+            plan = _plan(agent_id, files, save=True, **options)
             if plan.creates_agent:
                 _say(f"{files.path}: created the agent {agent_id!r}.")
             for each in plan.differences:
@@ -174,9 +174,9 @@ def _read(paths: dict[str, Path]) -> dict[str, AgentFolder]:
     return found
 
 
-def _plan(
-    agent_id: str, files: AgentFolder, method: str = "POST", route: str = "settings/diff", **options: bool
-) -> SettingsPlan:
+def _plan(agent_id: str, files: AgentFolder, *, save: bool = False, **options: bool) -> SettingsPlan:
+    """Ask the server how the files differ from it. With `save`, it also applies them."""
+    method, route = ("PUT", "settings") if save else ("POST", "settings/diff")
     body = {"settings": files.settings.to_json(), "base": files.base, **options}
     try:
         return SettingsPlan(**Client(agent_id).request(method, route, json=body))

@@ -51,7 +51,8 @@ def test_a_page_that_is_listed_only_as_a_view_takes_no_form():
 def test_every_api_route_is_accounted_for_by_its_method():
     assert {name for name, methods in OPERATIONS.items() if methods == ["GET"]} - READING == set()
     changing = {name for name, methods in OPERATIONS.items() if methods != ["GET"]}
-    assert changing - CHANGING - {*routes.EXPORTS, *routes.EXEMPT} == set()
+    only_views = {"api:diff_settings"} & routes.VIEWS.keys()  # It is a POST because it needs a body.
+    assert changing - CHANGING - {*routes.EXPORTS, *routes.EXEMPT, *only_views} == set()
 
 
 def test_no_words_are_left_over_from_a_route_that_has_gone():

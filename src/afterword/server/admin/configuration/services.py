@@ -212,7 +212,7 @@ def _applied_to(agent_id: str) -> dict[str, dict[str, list[str]]]:
 
 def _config_changes(parts: dict[str, Any]) -> dict[str, Any]:
     """Turn parts into changes to the config. Empty values are spelt out, or the old ones would stay."""
-    changes = {part: parts[part] for part in ("policy", "sampling") if part in parts}
+    changes: dict[str, Any] = {part: parts[part] for part in ("policy", "sampling") if part in parts}
     if "agent" in parts:
         changes |= {name: parts["agent"][name] for name in _OF_THE_CONFIG}
     if rubric := parts.get("rubric"):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest
-from ninja import Path, Router
+from ninja import P, PathEx, Router
 from pydantic import BaseModel
 
 from afterword.core.errors import parse
@@ -21,7 +21,7 @@ class MappingReply(BaseModel):
 
 
 @router.put("/agents/{agent_id}/mappings/{name}", response=MappingReply, openapi_extra=documented_body({}))
-def save_mapping(request: HttpRequest, agent_id: str, name: str = Path(max_length=100)) -> MappingReply:
+def save_mapping(request: HttpRequest, agent_id: str, name: PathEx[str, P(max_length=100)]) -> MappingReply:
     """The body is a mapping as the browser downloads it. It replaces the newest one of this name, if any."""
     agent, mapping = find_agent(agent_id), parse(JsonMapping, read_body(request, JsonMapping))
     with transaction.atomic():
