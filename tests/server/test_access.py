@@ -44,6 +44,7 @@ PAGES = {
     **dict.fromkeys(["test_case", "test_run", "test_result", "test_schedule"], (VIEWER, EDITOR)),
     **dict.fromkeys(["add_test", "new_test", "test_upload", "test_preview"], (EDITOR, EDITOR)),
     **dict.fromkeys(["delete_tests", "start_tests", "test_from_conversation"], (EDITOR, EDITOR)),
+    **dict.fromkeys(["tests_from_failures", "run_issue_tests"], (EDITOR, EDITOR)),
     "test_target": (VIEWER, ADMIN),
     **dict.fromkeys(["data_points", "add_condition", "filter_menu", "column_menu"], (VIEWER, VIEWER)),
     **dict.fromkeys(["conversation_preview", "more_messages"], (VIEWER, VIEWER)),
@@ -52,7 +53,8 @@ PAGES = {
     **dict.fromkeys(["policy:page", "policy:quoted"], (VIEWER, VIEWER)),
     **dict.fromkeys(["policy:edit", "policy:proposals", "policy:ask_judge"], (EDITOR, EDITOR)),
     **dict.fromkeys(["policy:try_rules", "policy:settle", "policy:remaining"], (EDITOR, EDITOR)),
-    "policy:evaluate": (EDITOR, EDITOR),
+    **dict.fromkeys(["policy:evaluate", "policy:review_tests", "policy:adversarial"], (EDITOR, EDITOR)),
+    "policy:tests": (VIEWER, EDITOR),
     **dict.fromkeys(["compare_judges", "trial", "ask", "question"], (VIEWER, EDITOR)),
     "keep_watching": (EDITOR, EDITOR),
     "judge_report": (VIEWER, VIEWER),
@@ -85,7 +87,7 @@ PAGES = {
 }
 INGEST = {"send_conversations", "append_messages", "change_metadata"}
 ADMIN_READS = {"list_audit_entries", "export_audit_entries", "list_destinations", "get_destination"}
-ANY_SCOPE = {"get_instructions"}
+ALSO = {"get_instructions": Scope.INGEST, "get_golden_suite": Scope.TEST, "report_golden_run": Scope.TEST}
 # These keep to the key's agent themselves.
 ABOUT_NO_AGENT = {"list_agents", "evaluation_options", "trends", "list_changes", "get_heatmap", "drift"}
 ABOUT_NO_AGENT |= {"list_templates", "get_segments"}
@@ -157,10 +159,10 @@ def test_every_api_route_refuses_a_missing_or_unknown_key_and_a_login(shop, admi
 def test_every_api_route_refuses_exactly_the_scopes_below_its_own(shop, api_with, scope):
     api = api_with(scope)
     for method, path, name in operations():
-        reads = method == "GET" and name not in ADMIN_READS
+        reads = (method == "GET" and name not in ADMIN_READS) or name in ("redact_outbound", "diff_settings")
         needed = Scope.INGEST if name in INGEST else Scope.READ if reads else Scope.ADMIN
         response = api.send(method, filled(path), {})
-        admitted = scope in (needed, Scope.ADMIN) or name in ANY_SCOPE
+        admitted = scope in (needed, Scope.ADMIN, ALSO.get(name))
         assert (response.status_code != 403) == admitted, (method, path)
 
 

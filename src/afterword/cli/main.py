@@ -4,7 +4,7 @@ import gc
 
 import typer
 
-from afterword.cli import admin, export, golden, grade, import_, score, serve, topics
+from afterword.cli import admin, config, export, golden, grade, import_, mcp, score, serve, topics
 
 
 def _collect_garbage_less_often() -> None:
@@ -35,7 +35,9 @@ app.command()(topics.topics)
 app.command()(import_.convert)
 app.command("import")(import_.import_)
 app.command()(export.export)
+app.command()(mcp.mcp)
 app.add_typer(golden.app, name="golden")
+app.add_typer(config.app, name="config")
 app.add_typer(admin.key_app, name="key")
 app.add_typer(admin.password_app, name="password")
 app.add_typer(admin.secret_app, name="secret")

@@ -2,6 +2,7 @@
 
 from ninja import NinjaAPI, Swagger
 
+from afterword.server.admin.configuration.api import router as configuration
 from afterword.server.governance.compliance.api import router as compliance
 from afterword.server.governance.request_audit.middleware import audited
 from afterword.server.governance.retention.api import router as retention
@@ -13,6 +14,7 @@ from afterword.server.grading.teaching.api import router as teaching
 from afterword.server.grading.trials.api import router as trials
 from afterword.server.improvement.comparisons.api import router as comparisons
 from afterword.server.improvement.goldens.api import router as goldens
+from afterword.server.improvement.goldens.failure_api import router as failure_tests
 from afterword.server.improvement.reflections.api import router as reflections
 from afterword.server.ingest.conversations.api import router as conversations
 from afterword.server.monitoring.analytics.api import router as analytics
@@ -26,6 +28,7 @@ from afterword.server.platform.web.api import JsonParser, JsonRenderer, handle_e
 from afterword.server.platform.web.parameters import checked
 from afterword.server.setup.agents.api import router as agents
 from afterword.server.setup.gallery.api import router as gallery
+from afterword.server.setup.mappings.api import router as mappings
 from afterword.server.setup.redaction.api import router as redaction
 from afterword.server.setup.rubrics.api import router as rubrics
 
@@ -56,6 +59,7 @@ for router in (
     retention,
     conversations,
     evaluations,
+    failure_tests,
     goldens,
     reviews,
     teaching,
@@ -66,5 +70,7 @@ for router in (
     comparisons,
     reflections,
     scorers,
+    mappings,
+    configuration,
 ):
     api.add_router("", router)

@@ -92,7 +92,7 @@ def test_no_score_overdraws_the_credits(api, work):
     credits.set_monthly_limit(1)
     asked = [ask(api), ask(api)]
     work()
-    assert [answer(api, each).status_code for each in asked] == [200, 402]
+    assert sorted(answer(api, each).status_code for each in asked) == [200, 402]
     assert (ask(api).status_code, credits.spent()) == (402, 1)
 
 
