@@ -71,6 +71,10 @@ def earlier(**outcomes):
         ("pass fail", earlier(fail="FAIL"), "51%", 1, "failed, with too low a pass rate"),
         ("pass fail", earlier(fail="PASS"), "10%", 1, "failed, with 1 new failure"),
         ("skip", None, None, 0, "nothing was checked"),
+        ("pass skip", earlier(skip="PASS"), None, 3, "no verdict, because of 1 unchecked test"),
+        ("skip", earlier(skip="SKIPPED"), None, 3, "no verdict, because of 1 unchecked test"),
+        ("pass skip", earlier(skip="SKIPPED"), None, 0, "passed"),
+        ("pass skip", earlier(skip="FAIL"), None, 0, "passed"),
     ],
 )
 def test_the_status_the_comment_and_junit_agree(run, tmp_path, names, baseline, rate, status, verdict):
@@ -140,6 +144,13 @@ def test_the_comment_puts_new_failures_first_and_folds_known_ones(run, tmp_path)
     order = ["This run lacks 1 test", "# New failures (1)", "fail_new", "# Fixed (1)", "pass_now"]
     places = [comment.index(text) for text in (*order, "<details><summary>Known failures (1)", "fail_old")]
     assert places == sorted(places)
+
+
+def test_a_test_that_passed_and_is_now_skipped_is_named_and_not_folded_away(run, tmp_path):
+    result = run(["pass", "skip_now", "skip_ever"], "--markdown", "out.md", baseline=earlier(skip_now="PASS"))
+    shown, folded = (tmp_path / "out.md").read_text().split("<details>")
+    assert ("skip_now" in shown, "skip_now" in folded, "skip_ever" in folded) == (True, False, True)
+    assert "Unchecked: skip_now" in result.stdout
 
 
 def test_the_comment_hides_secrets_of_the_conversation_and_of_the_job(run, tmp_path, monkeypatch):

@@ -143,6 +143,31 @@ def test_lists_are_paged_and_filtered(assistant):
     assert ids(search="kettle") == {"voucher"}
 
 
+def test_the_cursor_of_a_sorted_list_does_not_give_away_a_value(server, assistant):
+    first = assistant("find_conversations", sort="Order", page_size=4)["conversations"]
+    cursor = re.search('cursor="(.*)"', assistant.advice)[1]
+    page = server.api.get("/agents/shop/evaluations", params={"sort": "Order", "page_size": 4}).json()
+    assert page["next_cursor"] not in assistant.advice
+    rest = assistant("find_conversations", sort="Order", cursor=cursor)["conversations"]
+    assert (len({row["conversation_id"] for row in first + rest}), assistant.advice) == (5, "")
+
+
+def test_a_skipped_test_says_why(server, assistant):
+    server.add_agent("quiet")
+    steps = [
+        {"turn_index": 1, "action_type": "INPUT_TEXT", "text_content": "Hello"},
+        {"turn_index": 1, "action_type": "EXPECTATION_TOOL_CALL", "tool_name": "find_order"},
+    ]
+    server.api.post("/agents/quiet/goldens", json={"display_name": "A", "steps": steps}).raise_for_status()
+    with LoopbackServer() as agent:
+        agent.respond = lambda _: completion("Hi")
+        target = {"kind": "openai", "url": agent.url, "model": "shop", "shows": []}
+        server.api.put("/agents/quiet/golden-target", json=target).raise_for_status()
+        run = assistant("get_test_run", agent="quiet", run_id=assistant("run_tests", agent="quiet")["run_id"])
+    assert run["outcome"] == "SKIPPED"
+    assert "show" in run["tests"][0]["skipped_checks"][0]["message"]
+
+
 def test_metrics_agree_with_the_conversations(assistant):
     metrics = assistant("get_metrics")
     assert metrics["grades"] == {"pass": 3, "warning": 0, "critical": 2}
@@ -255,6 +280,7 @@ def test_a_read_key_for_one_agent_only_reads_that_agent(server, assistant):
     with connected(server.url, new_key(server, "read", "shop")) as reader:
         assert [agent["agent_id"] for agent in reader("list_agents")["agents"]] == ["shop"]
         assert reader("get_issue", issue_id=issue_id)["count"] == 1
+        assert all(reader("compare_rates", by=by) for by in ("day", "criterion", "version"))
         refused = [
             reader.error("find_conversations", agent="other"),
             reader.error("compare_rates", agent="other", by="day"),
@@ -266,8 +292,9 @@ def test_a_read_key_for_one_agent_only_reads_that_agent(server, assistant):
     assert "no issue with the id" in assistant.error("get_issue", agent="other", issue_id=issue_id)
 
 
-def test_an_ingest_key_reads_nothing(server, assistant):
-    with connected(server.url, new_key(server, "ingest")) as sender:
+@pytest.mark.parametrize("scope", ["ingest", "test"])
+def test_an_ingest_key_or_a_tests_key_reads_nothing(server, assistant, scope):
+    with connected(server.url, new_key(server, scope)) as sender:
         assert "does not allow this" in sender.error("list_agents")
         assert "does not allow this" in sender.error("get_conversation", conversation_id="fine")
 

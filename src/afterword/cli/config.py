@@ -89,7 +89,9 @@ def diff(
         for agent_id, files in _read(_chosen(folder, agents)).items():
             plan = _plan(agent_id, files)
             differs |= bool(plan.differences or plan.creates_agent)
-            if plan.creates_agent:
+            if plan.creates_agent and files.base:
+                _say(_agent_is_gone(files, agent_id))
+            elif plan.creates_agent:
                 _say(f"{files.path}: the agent {agent_id!r} would be created.")
             for difference in plan.differences:
                 _show(files, difference)
@@ -120,6 +122,8 @@ def apply(
         local, refusals = _read(_chosen(folder, agents)), []
         for agent_id, files in local.items():  # Check every agent before changing any.
             plan = _plan(agent_id, files, **options)
+            if plan.creates_agent and files.base and not force:
+                refusals.append(_agent_is_gone(files, agent_id))
             if conflicts := plan.of_kind(DifferenceKind.CONFLICT):
                 refusals += [f"{_place(files, each)} {_REMARKS[each.kind]}" for each in conflicts]
                 refusals += ["To keep both, commit, pull with --force, and merge. Or apply with --force."]
@@ -206,6 +210,13 @@ def _show(files: AgentFolder, difference: Difference) -> None:
     )
     for line in difflib.unified_diff(stored, sent, "the server", place, lineterm=""):
         _say(line, _COLOURS.get(line[0]))
+
+
+def _agent_is_gone(files: AgentFolder, agent_id: str) -> str:
+    return (
+        f"{files.path}: the agent {agent_id!r} was deleted since it was pulled, or this is another server."
+        " Remove the folder, or create the agent with `apply --force --agent ID`."
+    )
 
 
 def _redaction_warning(files: AgentFolder, plan: SettingsPlan) -> str:

@@ -65,8 +65,9 @@ class Report:
         if gate.baseline is None and gate.min_pass_rate is None:
             return
         self._print(Text(gate_figures(gate)))
-        for result in gate.new_failures if gate.baseline else ():
-            self._print(Text(f"New failure: {printable(' '.join(result.display_name.split()))}", "red"))
+        for label, results in (("New failure", gate.new_failures), ("Unchecked", gate.unchecked)):
+            for result in results if gate.baseline else ():
+                self._print(Text(f"{label}: {printable(' '.join(result.display_name.split()))}", "red"))
         self._print(Text(f"Gate: {gate_verdict(gate)}", f"bold {_OUTCOMES[gate.outcome]}"))
 
     def advise_if_calls_seem_hidden(self, results: list[GoldenResult]) -> None:

@@ -26,7 +26,7 @@ from afterword.formats.conversations import (
 )
 from afterword.formats.conversations.json_mapping.mapping import read_mapping
 from afterword.formats.rubric import MAX_RUBRIC_BYTES, read_rubric
-from afterword.formats.settings_folder import FILES, read_field
+from afterword.formats.settings_folder import with_named_policy
 from afterword.formats.text import MAX_SMALL_FILE_BYTES, decode_small_file
 
 
@@ -98,11 +98,8 @@ def with_mapping_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_rubric_file(path: Path) -> Rubric:
     with console.open_input(path) as file:
-        rubric = read_rubric(file.read(MAX_RUBRIC_BYTES + 1), str(path)).with_ids()
-    policy_file = path.with_name(FILES["policy"])  # As `afterword config pull` writes them.
-    if path.name != FILES["rubric"] or rubric.policy or not policy_file.is_file():
-        return rubric
-    return rubric.model_copy(update={"policy": read_field("policy", policy_file)})
+        data = file.read(MAX_RUBRIC_BYTES + 1)
+    return with_named_policy(read_rubric(data, str(path)), data, path).with_ids()
 
 
 def read_text(path: Path, holds: str = "") -> str:

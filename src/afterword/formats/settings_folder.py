@@ -29,12 +29,13 @@ FILES = {
 }
 MANY_TESTS = "tests.jsonl"  # It replaces tests.yaml where that would be too large to be read.
 LOCK = "afterword.lock"
+POLICY_FILE = "policy_file"  # The key by which a rubric takes its policy from the policy.md beside it.
 
 _LOCK_HEADER = "# Written by `afterword config pull`, so that apply can detect newer edits. Commit it.\n"
 _LOOKS_LIKE_A_SETTING = re.compile(
     r"(?i)(agent|rubric|policy|sampling|redaction|tests)\.(ya?ml|jsonl?|csv|md|txt)"
 )
-_MERGE_CONFLICT = re.compile(r"^<{7} HEAD", re.MULTILINE)  # In a policy, nothing else would notice one.
+_MERGE_CONFLICT = re.compile(r"^<{7} \S", re.MULTILINE)  # In a policy, nothing else would notice one.
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -90,7 +91,7 @@ def read_agent(path: Path, agent_id: str) -> AgentFolder:
     for field, file in files.items():
         try:
             if file.exists():
-                fields[field] = read_field(field, file)
+                fields[field] = _read_field(field, file)
         except InputError as error:
             problems += error.problems
     if (rubric := fields.get("rubric")) and rubric.policy:  # As in a rubric that the browser exported.
@@ -118,6 +119,8 @@ def write_agent(path: Path, agent_id: str, pulled: PulledSettings, old: AgentSet
         if file.exists() and _in_any_order(value) == _in_any_order(before.get(field)):
             continue
         text = as_file(field, {"id": agent_id} | value if field == "agent" else value)
+        if field == "rubric":
+            text = write_yaml({POLICY_FILE: FILES["policy"]}) + text
         if field == "tests" and (file.name == MANY_TESTS or len(text) > MAX_YAML_CHARACTERS // 2):
             file, text = path / MANY_TESTS, b"".join(map(json_line, value)).decode()
         if field != "tests" or value or file.exists():
@@ -183,7 +186,25 @@ def _load(file: Path, load: Callable[[str], Any]) -> Any:
         return load(text)
 
 
-def read_field(field: str, file: Path) -> Any:
+def with_named_policy(rubric: Rubric, data: bytes, file: Path) -> Rubric:
+    """Give a rubric the policy.md beside it only if it asks for that, since a judge may be sent it."""
+    with errors_within(str(file)):
+        if not _names_policy_file(load_document(decode(data), file.name)):
+            return rubric
+        if rubric.policy:
+            raise InputError.at(POLICY_FILE, "cannot stand beside `policy`; keep one of them")
+        if not (policy_file := file.with_name(FILES["policy"])).is_file():
+            raise InputError.at(POLICY_FILE, f"{policy_file} is missing")
+    return rubric.model_copy(update={"policy": _read_field("policy", policy_file)})
+
+
+def _names_policy_file(document: Any) -> bool:
+    if (name := document.get(POLICY_FILE)) not in (None, FILES["policy"]):
+        raise InputError.at(POLICY_FILE, f"can only be {FILES['policy']}")
+    return bool(name)
+
+
+def _read_field(field: str, file: Path) -> Any:
     if field == "rubric":
         rubric = read_rubric(file.read_bytes(), str(file))
         _load(file, lambda text: _refuse_unknown_keys(load_document(text, file.name)))
@@ -210,6 +231,8 @@ def _read_simple(field: str, text: str) -> Any:
 
 def _refuse_unknown_keys(rubric: Any) -> None:
     """Refuse what `afterword grade` would ignore, since a key that is committed is meant to take effect."""
+    if _names_policy_file(rubric):
+        del rubric[POLICY_FILE]
     try:
         Rubric.model_validate(rubric, extra="forbid")
     except ValidationError as error:

@@ -1,5 +1,6 @@
 """The tools that read agents, issues and conversations. Each docstring is written for the assistant."""
 
+import secrets
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
@@ -22,6 +23,8 @@ from afterword.mcp_server.results import Excerpt, as_text, next_page, result, un
 
 _AGENTS_A_PAGE = 50
 _TESTS_OF_AN_ISSUE = 20
+# The cursor of a sorted list holds a data point's value, unredacted. The assistant gets a token in its place.
+_cursors: dict[str, str] = {}
 
 
 def list_agents(cursor: Annotated[int, Field(ge=0)] = 0) -> str:
@@ -89,7 +92,11 @@ def find_conversations(
 
     Read one with get_conversation. To count them, use get_metrics, and don't page through them all.
     """
+    if cursor and not (cursor := _cursors.get(cursor)):
+        raise ToolError("That cursor is unknown, or from before a restart. Start again without one.")
     page = get(agent, "evaluations", **filters.query(), sort=sort, page_size=page_size, cursor=cursor)
+    if token := page["next_cursor"] and f"page-{secrets.token_hex(4)}":
+        _cursors[token] = page["next_cursor"]
     rows = [
         _evaluation(each)
         | {
@@ -99,7 +106,7 @@ def find_conversations(
         for each in page["evaluations"]
     ]
     about = [each["interaction_id"] for each in page["evaluations"]]
-    return result(agent, {"conversations": rows}, next_page(page["next_cursor"]), about=about)
+    return result(agent, {"conversations": rows}, next_page(token), about=about)
 
 
 def get_conversation(

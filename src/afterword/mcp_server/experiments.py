@@ -63,7 +63,7 @@ def try_criterion(
         "trial"
     ]
     if (most := trial["max_credit_cost"]) > max_credits:
-        advice = f"Nothing was started or spent. To start, repeat the call with max_credits={most}."
+        advice = f"Nothing was started or spent. If the user agrees, repeat the call with max_credits={most}."
         return result(agent, pick(trial, "credit_cost", "max_credit_cost", conversations="steps"), advice)
     trial = post(agent, f"trials/{trial['id']}/start")["trial"]
     return result(agent, _trial(trial), f"It has started. Call get_trial with trial_id={trial['id']}.")
@@ -143,7 +143,8 @@ def get_test_run(
 ) -> str:
     """Read a test run: its outcome and counts, then each test, with what went wrong if it did not pass.
 
-    ERROR means that a test could not be played or judged. It is not a pass.
+    ERROR means that a test could not be played or judged, and SKIPPED that nothing in it could be checked.
+    Neither is a pass.
     """
     run = _when_done(lambda: get(agent, f"golden-runs/{run_id}")["run"], wait_seconds)
     page = get(agent, "golden-results", run=run_id, page_size=page_size, cursor=cursor)
@@ -165,8 +166,8 @@ def _tests_of(agent: str, issue_id: int) -> Iterator[str]:
 
 
 def _what_went_wrong(agent: str, test: dict[str, Any]) -> dict[str, Any]:
-    """Return the failed checks of the first replay that went as the test did."""
-    if test["outcome"] not in ("FAIL", "ERROR"):
+    """Return the failed or skipped checks of the first replay that went as the test did."""
+    if test["outcome"] not in ("FAIL", "ERROR", "SKIPPED"):
         return {}
     replays = get(agent, f"golden-results/{test['id']}")["replays"]
     replay = next((each for each in replays if each["outcome"] == test["outcome"]), None)
@@ -176,10 +177,11 @@ def _what_went_wrong(agent: str, test: dict[str, Any]) -> dict[str, Any]:
         pick(part, "turn_index") | pick(check, "subject", "message", "expected", "actual")
         for part in (*replay["turns"], replay)
         for check in part["checks"]
-        if check["outcome"] in ("FAIL", "ERROR")
+        if check["outcome"] in ("FAIL", "ERROR", test["outcome"])
     ]
     said = [event["text"] for turn in replay["turns"] for event in turn["events"] if event["kind"] == "text"]
-    return pick(replay, "error") | {"failed_checks": checks, "last_reply": said[-1] if said else None}
+    name = "skipped_checks" if test["outcome"] == "SKIPPED" else "failed_checks"
+    return pick(replay, "error") | {name: checks, "last_reply": said[-1] if said else None}
 
 
 def _when_done(read: Callable[[], dict[str, Any]], seconds: int) -> dict[str, Any]:

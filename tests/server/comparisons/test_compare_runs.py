@@ -60,6 +60,16 @@ def test_two_real_runs_show_what_broke_and_where(shop, work, compare, admin):
     assert "amount is 450" in admin.get(broken.urls[1]).text
 
 
+def test_main_runs_are_compared_by_default_however_many_branches_follow(played, admin, monkeypatch):
+    for outcome in "FPFF":
+        played(outcome)
+    GoldenRun.objects.filter(number__gt=2).update(is_main=False)
+    monkeypatch.setattr("afterword.server.improvement.comparisons.views.RUNS_OFFERED", 2)
+    page = admin.get("/agents/shop/compare?by=runs")
+    assert [case.shares for case in page.context["comparison"].moved] == [(0, 1)]
+    assert "Run 4 · Branch" in page.text
+
+
 def test_enough_fixed_cases_are_better(played, compare):
     played(*"FFFFFFFPPP")
     played(*"PPPPPPPPPP")

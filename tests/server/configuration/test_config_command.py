@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from afterword.cli.inputs import read_rubric_file
+from afterword.core.errors import InputError
 from afterword.formats.goldens import read_goldens
 from afterword.server.admin.configuration import services
 from afterword.server.improvement.goldens.models import StoredGolden
@@ -134,6 +135,38 @@ def test_other_commands_read_the_files_as_they_are(shop, config):
     rubric = read_rubric_file(RUBRIC)
     assert (rubric.criteria, rubric.policy) == (saved().criteria, "Never give discounts.")
     assert read_goldens(TESTS.read_bytes(), TESTS.name).goldens == [StoredGolden.objects.get().golden]
+
+
+def test_a_rubric_takes_the_policy_beside_it_only_if_it_names_it(tmp_path):
+    file, plain = tmp_path / "rubric.yaml", "criteria: []\n"
+    (tmp_path / "policy.md").write_text("Private.")
+    file.write_text(plain)
+    assert read_rubric_file(file).policy == ""
+    for lines, message in [
+        ("policy_file: ../secret.md", "can only be policy.md"),
+        ("policy_file: policy.md\npolicy: Other.", "keep one"),
+    ]:
+        file.write_text(plain + lines)
+        with pytest.raises(InputError, match=f"rubric.yaml, policy_file: .*{message}"):
+            read_rubric_file(file)
+    file.write_text(plain + "policy_file: policy.md")
+    assert read_rubric_file(file).policy == "Private."
+    (tmp_path / "policy.md").unlink()
+    with pytest.raises(InputError, match="is missing"):
+        read_rubric_file(file)
+
+
+def test_a_deleted_agent_comes_back_only_by_force(shop, config):
+    config("pull")
+    pulled = shop.api.get(f"{shop.path}/settings").json()
+    Agent.objects.all().delete()
+    assert "was deleted since it was pulled" in config("diff", status=1)
+    assert "was deleted since it was pulled" in config("apply", status=1)
+    body = {"settings": pulled["settings"], "base": pulled["base"]}
+    assert shop.api.send("PUT", f"{shop.path}/settings", body).status_code == 409
+    assert not Agent.objects.exists()
+    config("apply", "--force")
+    assert "agree" in config("diff")
 
 
 def test_an_edit_is_shown_applied_as_one_version_and_audited(shop, config):
@@ -329,6 +362,7 @@ def test_awkward_ids_get_folders_that_every_system_can_hold(api, config):
         ("agent.yaml", "name: Shop\nmodel_name: nobody", "agent.yaml, model_name: should be a judge"),
         ("agent.yaml", "name: Shop\nowner_email: me", "agent.yaml, owner_email:"),
         ("policy.md", "<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> main\n", "policy.md, line 1: "),
+        ("policy.md", "A\n<<<<<<< Updated upstream\nB\n=======\n>>>>>>> Stashed\n", "policy.md, line 2: "),
         ("tests.yaml", "- {display_name: A, steps: [{turn_index: 1}]}", "tests.yaml, [0].steps[0]"),
         ("tests.yaml", json.dumps([golden("A", tag="x")]), "tests.yaml, [0].tag: "),
         ("afterword.lock", "base: [", "afterword.lock, line 1"),

@@ -25,6 +25,8 @@ class Gate:
             return Outcome.ERROR
         if self.misses_pass_rate or not all(map(self.excuse, self.having(Outcome.FAIL))):
             return Outcome.FAIL
+        if self.unchecked:
+            return Outcome.ERROR
         return Outcome.PASS if self.having(Outcome.PASS) or self.having(Outcome.FAIL) else Outcome.SKIPPED
 
     def having(self, outcome: Outcome) -> list[GoldenResult]:
@@ -41,6 +43,19 @@ class Gate:
     @property
     def fixed(self) -> list[GoldenResult]:
         return list(filter(self._failed_before, self.having(Outcome.PASS)))
+
+    @cached_property
+    def unchecked(self) -> list[GoldenResult]:
+        """Return the skipped goldens that could hide a new failure, and so leave the gate without a verdict.
+
+        They are those that passed in the baseline, or all of them if the run checked nothing.
+        """
+        skipped = self.having(Outcome.SKIPPED)
+        if self.baseline is None:
+            return []
+        if len(skipped) == len(self.results):
+            return skipped
+        return [result for result in skipped if self.baseline.get(result.evaluation_id) is Outcome.PASS]
 
     @cached_property
     def pass_rate(self) -> Fraction:

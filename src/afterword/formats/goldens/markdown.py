@@ -41,13 +41,16 @@ def write_markdown(gate: Gate, redact: Callable[[GoldenResult], GoldenResult], r
             return f"<details><summary>{title}</summary>\n\n{body}</details>\n\n"
         return f"### {title}\n\n{body}"
 
+    unchecked = {result.evaluation_id for result in gate.unchecked}
+    skipped = [result for result in gate.having(Outcome.SKIPPED) if result.evaluation_id not in unchecked]
     parts = [
         f"## Golden tests: {gate_verdict(gate)}\n\n{gate_figures(gate)}\n\n",
         section("Failures" if gate.baseline is None else "New failures", gate.new_failures, _LARGE),
         section("Errors", gate.having(Outcome.ERROR), _MEDIUM),
+        section("Unchecked, so a new failure could be hidden", gate.unchecked, _SMALL),
         section("Fixed", gate.fixed, _SMALL),
         section("Known failures", gate.known_failures, _MEDIUM, folded=True),
-        section("Skipped", gate.having(Outcome.SKIPPED), _SMALL, folded=True),
+        section("Skipped", skipped, _SMALL, folded=True),
         f"[This run in Afterword]({quote(run_url, safe=':/%[]')})" if run_url else "",
     ]
     return "".join(parts).rstrip() + "\n"

@@ -63,6 +63,8 @@ def gate_verdict(gate: Gate) -> str:
     """Say in a few words whether the gate is open, and if not, why."""
     if errors := len(gate.having(Outcome.ERROR)):
         return f"no verdict, because of {_counted(errors, 'error')}"
+    if gate.outcome is Outcome.ERROR:
+        return f"no verdict, because of {_counted(len(gate.unchecked), 'unchecked test')}"
     if gate.outcome is not Outcome.FAIL:
         return "passed" if gate.outcome is Outcome.PASS else "nothing was checked"
     if gate.misses_pass_rate and (gate.baseline is None or not gate.new_failures):
@@ -100,6 +102,7 @@ def write_junit(suite_name: str, gate: Gate) -> str:
     """Write JUnit XML that has a failure only if the gate fails. An excused failure counts as skipped."""
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name=suite_name)
+    unchecked = {result.evaluation_id for result in gate.unchecked}
     for result in gate.results:
         case = SubElement(
             suite, "testcase", name=result.display_name, classname=suite_name, time=_seconds([result])
@@ -107,6 +110,8 @@ def write_junit(suite_name: str, gate: Gate) -> str:
         lines = [text for _, text in report_lines(result)]
         if result.outcome is Outcome.FAIL and (excuse := gate.excuse(result)):
             SubElement(case, "skipped", message=f"{excuse}: {lines[0]}").text = "\n".join(lines)
+        elif result.evaluation_id in unchecked:
+            SubElement(case, "error", message=lines[0]).text = "\n".join(lines)
         elif result.outcome in _ELEMENTS:
             SubElement(case, _ELEMENTS[result.outcome], message=lines[0]).text = "\n".join(lines)
         elif lines:

@@ -222,6 +222,8 @@ def _config_changes(parts: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refuse_without_consent(plan: SettingsPlan, request: ApplyRequest) -> None:
+    if plan.creates_agent and request.base and not request.force:
+        raise ConflictError("Nothing was changed, because this agent is gone. Send force to create it.")
     if conflicts := plan.of_kind(DifferenceKind.CONFLICT):
         parts = ", ".join(conflict.part for conflict in conflicts)
         raise ConflictError(f"Nothing was changed, because these were edited on the server too: {parts}.")

@@ -77,12 +77,16 @@ def _offer(agent: Agent, by: By) -> tuple[dict[str, str], list[str]]:
         today, day = timezone.localdate(), timedelta(days=1)
         return {}, [f"{last - 6 * day}..{last}" for last in (today - 7 * day, today)]
     if by == "runs":
+        latest = runs.of_agent(agent).order_by("-number")
+        # A branch's run is compared by default only while the main agent has too few.
+        main = list(latest.filter(is_main=True)[:2])
         options = {
-            str(run.number): f"Run {run.number} · {shorten(run.agent_version, 30)} · "
+            str(run.number): f"Run {run.number} · {'' if run.is_main else 'Branch · '}"
+            + f"{shorten(run.agent_version, 30)} · "
             + dateformat.format(timezone.localtime(run.started_at), "j M, H:i")
-            for run in runs.of_agent(agent).order_by("-number")[:RUNS_OFFERED]
+            for run in (*latest[:RUNS_OFFERED], *main)
         }
-        return options, list(options)[:2][::-1]
+        return options, ([str(run.number) for run in main] if len(main) > 1 else list(options)[:2])[::-1]
     graded = Counter[str]()
     for setup, tally in counts.by_setup(agent.id, kinds=[counts.RollupKind.GRADE]).items():
         graded[setup.agent_version] += tally.graded

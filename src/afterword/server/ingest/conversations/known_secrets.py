@@ -1,9 +1,14 @@
 """Finds the secrets in stored conversations, to redact them from what a judge or a person wrote."""
 
 import asyncio
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from django.core.cache import cache
+from pydantic_core import to_json
 
 from afterword.core.conversation import Message
 from afterword.core.redaction import Redactor, Secret
@@ -15,6 +20,7 @@ from afterword.server.setup.redaction.policies import outbound, ready
 from afterword.server.setup.rubrics.models import RubricVersion
 
 _READ_AT_ONCE = 20
+_WORTH_CACHING_BYTES = 100_000
 _END_OF_A_PARAGRAPH = re.compile(r"(?<=[.。])\r?\n")  # A heading stays with the text below it.
 
 
@@ -43,8 +49,23 @@ def outbound_about(agent: Agent, external_ids: Iterable[str]) -> Redactor:
     named = Conversation.objects.filter(agent=agent, external_id__in=external_ids)
     for pk in list(named.values_list("pk", flat=True)):  # One at a time, since each may have 20 MB.
         for _, _, messages, metadata in _read([pk]):
-            redact = redact.knowing(messages, metadata)
+            redact = replace(redact, known=redact.known | _secrets_in(redact, messages, metadata))
     return redact
+
+
+def _secrets_in(redact: Redactor, messages: list[Message], metadata: str) -> frozenset[Secret]:
+    """Search a conversation. A large one is read page by page, so its result stays in memory for a while.
+
+    The key is a hash of the text, so the result cannot be reached once the conversation changes or is erased.
+    """
+
+    def search() -> frozenset[Secret]:
+        return replace(redact, known=frozenset()).knowing(messages, metadata).known
+
+    searched = to_json([sorted(redact.kinds), redact.phone_region, messages, metadata])
+    if len(searched) < _WORTH_CACHING_BYTES:
+        return search()
+    return frozenset(cache.get_or_set(f"secrets:{hashlib.sha256(searched).hexdigest()}", search) or ())
 
 
 def texts_of(agent_id: str) -> set[str]:
