@@ -231,6 +231,30 @@ def test_a_stale_checkout_cannot_overwrite_a_browser_edit_that_another_has_built
     config("apply", folder="stale", status=1)
 
 
+def test_an_outdated_checkout_keeps_what_ci_applied_and_a_revert_in_ci_undoes_it(shop, config, monkeypatch):
+    keys = {name: create_key(name) for name in ("main", "laptop", "other")}
+
+    def as_key(name, *arguments, **options):
+        monkeypatch.setenv("AFTERWORD_API_KEY", keys[name])
+        return config(*arguments, **options)
+
+    config("pull")
+    shutil.copytree("settings", "outdated")
+    POLICY.write_text("Merged.")
+    TESTS.write_text(json.dumps([golden("Merged")]))
+    as_key("other", "apply")
+    as_key("main", "apply")
+    edit(Path("outdated/shop/sampling.yaml"), "rate: 1.0", "rate: 0.5")
+    Path("outdated/shop/tests.yaml").write_text("[]")
+    assert "policy.md is newer" in as_key("laptop", "apply", "--delete-tests", folder="outdated")
+    assert (saved().policy, saved().sampling.rate, names()) == ("Merged.", 0.5, ["Merged"])
+    POLICY.write_text("")
+    as_key("main", "apply")
+    assert (saved().policy, saved().sampling.rate) == ("", 0.5)
+    as_key("laptop", "pull", folder="outdated")
+    assert "Merged" in Path("outdated/shop/tests.yaml").read_text()
+
+
 def test_an_edit_that_arrives_after_the_check_is_not_overwritten(shop, config, monkeypatch):
     config("pull")
     POLICY.write_text("From git.")

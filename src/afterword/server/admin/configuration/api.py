@@ -8,6 +8,7 @@ from afterword.core.errors import parse
 from afterword.server.admin.configuration import services
 from afterword.server.admin.configuration.services import ApplyRequest
 from afterword.server.platform.accounts.key_auth import READER, key_author, key_of
+from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.audit.log import note
 from afterword.server.platform.web.api import documented_body
 from afterword.server.platform.web.forms import mark_unchanged
@@ -28,7 +29,8 @@ def pull_settings(request: HttpRequest, agent_id: str) -> PulledSettings:
 @router.post("/agents/{agent_id}/settings/diff", response=SettingsPlan, auth=READER, openapi_extra=_BODY)
 def diff_settings(request: HttpRequest, agent_id: str) -> SettingsPlan:
     """Says what a PUT of the same body would do, and saves nothing."""
-    return services.plan(agent_id, _read(request))
+    can_apply = key_of(request).scope == Scope.ADMIN
+    return services.plan(agent_id, _read(request), key_author(request) if can_apply else None)
 
 
 @router.put("/agents/{agent_id}/settings", response=SettingsPlan, openapi_extra=_BODY)

@@ -10,5 +10,6 @@ class AppliedSettings(models.Model):
     """
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True)
-    # For each part, and each base that it was applied from: the digests of what was sent and what was stored.
+    # For each part, and each base that it was applied from: the digests of what was sent and what was stored,
+    # and then the API keys that have sent it, by name.
     parts = models.JSONField(default=dict)

@@ -2,6 +2,9 @@
 
 The comparison has three sides: the folder, the server, and what each held when they last agreed. They last
 agreed at the pull that gave the folder its `base`, or at the latest apply from that base.
+
+A file that is as it was pulled, after an apply of other content, was either reverted or never updated. Only
+an API key that has sent that other content is taken to be reverting it.
 """
 
 from collections import Counter
@@ -64,18 +67,18 @@ def pull(agent: Agent) -> PulledSettings:
     return PulledSettings(settings=settings.to_json(), base=base, tests_left_out=left_out)
 
 
-def plan(agent_id: str, request: ApplyRequest) -> SettingsPlan:
-    """Validate the settings, and say how they differ from the stored ones. Nothing is saved."""
-    return _Comparison(agent_id, request).plan
+def plan(agent_id: str, request: ApplyRequest, author: str | None) -> SettingsPlan:
+    """Say what an apply by `author` would do, or with None, one by whoever last applied. Nothing is saved."""
+    return _Comparison(agent_id, request, author).plan
 
 
 def apply(agent_id: str, request: ApplyRequest, author: str) -> SettingsPlan:
     """Save every edited part, or none. Raise `ConflictError` rather than overwrite a newer edit."""
-    plan(agent_id, request)  # Validating may load a model, so do it once before taking the lock.
+    plan(agent_id, request, author)  # Validating may load a model, so do it once before taking the lock.
     with transaction.atomic():
         if agent := Agent.objects.filter(pk=agent_id).first():
             lock(agent)
-        comparison = _Comparison(agent_id, request)
+        comparison = _Comparison(agent_id, request, author)
         _refuse_without_consent(comparison.plan, request)
         # If another request has just created the agent, this raises `ConflictError`.
         agent = comparison.agent or create_agent(NewAgent(id=agent_id), author)
@@ -87,13 +90,13 @@ def apply(agent_id: str, request: ApplyRequest, author: str) -> SettingsPlan:
         if "redaction" in edits:
             change_policy(agent, edits["redaction"])
         _save_tests(agent, {k.removeprefix(TEST): v for k, v in edits.items() if k.startswith(TEST)}, author)
-        comparison.remember(agent)
+        comparison.remember(agent, author)
     return comparison.plan
 
 
 class _Comparison:
-    def __init__(self, agent_id: str, request: ApplyRequest) -> None:
-        self.request, self.applied = request, _applied_to(agent_id)
+    def __init__(self, agent_id: str, request: ApplyRequest, author: str | None) -> None:
+        self.request, self.author, self.applied = request, author, _applied_to(agent_id)
         self.agent = Agent.objects.filter(pk=agent_id).first()
         self.config = current_version(agent_id).config if self.agent else EvaluationConfig()
         self.stored = _settings_of(self.agent).parts() if self.agent else DEFAULTS
@@ -114,19 +117,24 @@ class _Comparison:
             redaction_to_confirm=sorted(old.kinds(Where.STORAGE) ^ new.kinds(Where.STORAGE)),
         )
 
-    def remember(self, agent: Agent) -> None:
+    def remember(self, agent: Agent, author: str) -> None:
         """Record where the folder and the server agree, now that the edits are saved."""
         now, differing = _settings_of(agent).parts(), {each.part for each in self.plan.differences}
         is_changed = False
         for part in {*self.sent, *now}:
             agreed = last_sent, last_stored = self._last_agreed(part)
+            base = self.request.base.get(part, "")
+            record = self.applied.get(part, {}).get(base, [])
+            authors = set(record[2:])
             if part in self.edits or (part in self.sent and part not in differing):
                 agreed = digest(part, self.sent[part]), digest(part, now.get(part))
+                authors = {author, *(authors if agreed[0] == last_sent else ())}
             elif digest(part, self.stored.get(part)) == last_stored:
                 # Saving one part can touch another: any new version of the config settles rules' readings.
                 agreed = last_sent, digest(part, now.get(part))
-            if agreed != (last_sent, last_stored) or not self.agent:
-                self.applied.setdefault(part, {})[self.request.base.get(part, "")] = list(agreed)
+            is_new_author = record[:2] == list(agreed) and authors != set(record[2:])
+            if agreed != (last_sent, last_stored) or is_new_author or not self.agent:
+                self.applied.setdefault(part, {})[base] = [*agreed, *sorted(authors)]
                 is_changed = True
         if is_changed:
             AppliedSettings.objects.update_or_create(agent=agent, defaults={"parts": self.applied})
@@ -135,8 +143,9 @@ class _Comparison:
         """Return the digests of the folder's value and the server's when they last agreed."""
         base = self.request.base.get(part, "")
         pulled = base.partition("-")[0] if self.agent else ""  # Otherwise it is from another server.
-        sent, stored = self.applied.get(part, {}).get(base, (pulled, pulled))
-        return sent, stored
+        sent, stored, *authors = self.applied.get(part, {}).get(base, [pulled, pulled])
+        is_as_pulled = part in self.sent and digest(part, self.sent[part]) == pulled
+        return (pulled, pulled) if is_as_pulled and self.author not in (None, *authors) else (sent, stored)
 
     def _difference(self, part: str) -> Difference | None:
         stored, sent = self.stored.get(part), self.sent[part]
