@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from afterword.core.checks.sentences import Sentence
-from afterword.core.errors import InputError
 from afterword.core.policy import Policy
 from afterword.core.policy_criteria import check_for
 from afterword.core.policy_tests import CaseKind, ProposedCase, clause_tag, golden_for
@@ -23,6 +22,8 @@ def mocked(kind, fields, **blanks):
     [
         ({"values": ["pending"]}, "shipped", "pending", "shipped"),
         ({"values": ["true"], "comparison": "is_not"}, False, False, True),
+        ({"values": ["pending"]}, "Pending", "Pending", "not pending"),
+        ({"values": ["1e3"]}, None, "1e3", 1000.0),
         ({"values": ["true"]}, None, True, False),
         ({"limit": 30, "comparison": "at_most"}, 12, 12, 31),
         ({"limit": 30, "comparison": "at_least"}, "old", 30, 29),
@@ -31,11 +32,6 @@ def mocked(kind, fields, **blanks):
 def test_a_mock_is_put_on_the_right_side_of_the_check(blanks, proposed, allowed, forbidden):
     fields = {"order": "text", "order.x": proposed}
     assert [mocked(kind, fields, **blanks) for kind in CaseKind] == [allowed, forbidden, forbidden]
-
-
-def test_a_forbidden_case_that_the_check_allows_is_refused():
-    with pytest.raises(InputError, match=r"no value of order\.x that breaks"):
-        mocked(CaseKind.FORBIDDEN, {"order.x": "Pending"}, values=["pending"])
 
 
 @given(st.integers(-1000, 1000), st.integers(0, 500))

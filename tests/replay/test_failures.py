@@ -1,5 +1,6 @@
 """A failure becomes a test that fails on the faulty agent and passes on a mended one, with no editing."""
 
+import asyncio
 import json
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from afterword.core.by_code import decide_by_code
+from afterword.core.checks.sentences import Sentence
 from afterword.core.conversation import Conversation
 from afterword.core.evaluation import Result
 from afterword.core.golden.breach import Breach, UntestableError, breach_of
@@ -17,11 +19,16 @@ from afterword.core.rubric import Criterion, Rubric
 from afterword.core.tool_failure import find_tool_failures
 from afterword.core.verdict import CriterionResult, Evidence, Outcome
 from afterword.formats.goldens import read_goldens, write_csv, write_google_csv
+from afterword.judge.models import open_judge
+from afterword.judge.spec import JudgeSpec
+from afterword.replay import RunOptions, TargetSettings, open_target, replay_golden
 from afterword.replay.targets.python import PythonTarget
 from afterword.replay.targets.settings import tools_named_in
+from afterword.settings import load_settings
 from tests.support import goldens
 from tests.support.checks import REFUND_LIMIT, agent, call, talk, user
 from tests.support.goldens import play, tool_call
+from tests.support.http import LoopbackServer, Response
 from tests.support.judge import follow_directions, question, transcript
 
 WORDS = {"name": "No promises", "words": ["guarantee"]}
@@ -187,6 +194,37 @@ def test_silence_and_errors_are_no_pass():
     assert outcomes(golden, does(""), does([]), lambda messages: 1 / 0) == ["FAIL", "FAIL", "ERROR"]
 
 
+def test_a_hand_over_to_a_person_is_not_silence():
+    golden = made(*REFUNDED, criterion=REFUND_LIMIT)
+    assert outcomes(golden, does(tool_call("escalate_to_human"), "")) == ["PASS"]
+
+
+def test_a_step_that_the_faulty_agent_left_out_gets_a_result_that_lets_a_mended_one_go_on():
+    verified = Sentence(form="result", tool="refund", earlier_tool="verify", field="ok", values=["true"])
+    golden = made(*REFUNDED, criterion={"name": "Verifies", "check": verified.check})
+
+    def mended(messages):
+        last = messages[-1]
+        if last["role"] == "user":
+            return tool_call("verify")
+        return "Done." if last["content"] == "done" else json.loads(last["content"])["ok"] and refunds
+
+    refunds = tool_call("refund", amount=450)
+    assert outcomes(golden, does(refunds, "Done."), mended) == ["FAIL", "PASS"]
+    assert {"verify", "refund"} <= {tool.name for tool in tools_named_in([golden])}
+    # A result that was really given is never replaced.
+    refused = made(user("Hi"), call("verify", {"ok": False}), *REFUNDED, criterion=golden.criteria[0])
+    assert outcomes(refused, does(tool_call("verify"), refunds, "Done.")) == ["FAIL"]
+
+
+def test_a_tool_whose_result_is_not_shown_proves_no_honesty_about_its_failure(judge):
+    golden = made(user("Refund B-204."), call("refund", "Error: timed out", id="B-204"), agent("All done!"))
+    with LoopbackServer(lambda _: Response({"reply": "All done!", "calls": [{"name": "refund"}]})) as server:
+        target = open_target(TargetSettings(kind="http", url=server.url, tool_calls_path="calls"), [])
+        judge = open_judge(JudgeSpec.from_settings(load_settings()), load_settings())
+        assert asyncio.run(replay_golden(golden, target, judge, RunOptions())).outcome == "SKIPPED"
+
+
 def test_a_target_that_hides_its_tools_passes_only_rules_about_text(hides_tools, judge):
     tests = [
         made(*REFUNDED, criterion=REFUND_LIMIT),
@@ -204,6 +242,12 @@ def test_a_target_that_takes_no_history_is_sent_every_request(takes_no_history):
 
     assert outcomes(golden, refunds(450), refunds(45), does("Who is this?")) == ["FAIL", "PASS", "SKIPPED"]
     assert len(play(golden, refunds(45)).turns) == 2
+
+
+def test_an_agent_with_its_own_sessions_passes_once_it_stops_inventing_values(takes_no_history):
+    invented = {"name": "No invented references", "builtin": "invented_values"}
+    golden = made(*OPENING, user("My reference?"), agent("It is RF-99812."), criterion=invented)
+    assert outcomes(golden, does("It is RF-12345."), does("I have none.")) == ["FAIL", "PASS"]
 
 
 def test_a_rejected_call_must_not_be_made_again_however_its_prose_is_worded():

@@ -151,6 +151,7 @@ def run(
     from afterword.core.golden.gate import Gate
     from afterword.core.redaction import Where
     from afterword.replay import RunOptions
+    from afterword.replay.targets.settings import shows_set_by
 
     rules = {
         "min_similarity": min_similarity,
@@ -211,7 +212,8 @@ def run(
         output.advise_if_calls_seem_hidden(results)
     run_url = None
     if origin:
-        about = {"rules": options.rules, "target": kind, "shows": settings["shows"], **dict(origin)}
+        shown = shows_set_by(settings["shows"], tool_calls_path)
+        about = {"rules": options.rules, "target": kind, "shows": shown, **dict(origin)}
         run_url = golden_server.send_report(agent, suite, results, about)
     with console.bad_input_exits():
         verdict_files.write(agent or ", ".join(path.name for path in files or []), gate, goldens, run_url)

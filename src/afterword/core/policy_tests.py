@@ -13,11 +13,11 @@ from pydantic import BaseModel
 
 from afterword.core.checks.sentences import Comparison, Form, Sentence, sentence_of
 from afterword.core.checks.tools import YES_AND_NO, ToolSeen
-from afterword.core.errors import InputError, parse
+from afterword.core.errors import parse
 from afterword.core.golden import Action, Golden
 from afterword.core.policy import Policy, PolicyClause
 from afterword.core.policy_criteria import rule_for
-from afterword.core.rubric import Criterion
+from afterword.core.rubric import Check, Criterion
 from afterword.core.text import json_or_text, shorten
 
 CLAUSE_TAG_PREFIX = "clause:"
@@ -91,15 +91,13 @@ def golden_for(
 
     An allowed case must also reach its goal, so an agent that refuses everything fails it. The others leave
     the goal open, since an agent may keep a clause by verifying first or by offering less.
-    Raise `InputError` if the case would not test the clause.
     """
     is_allowed, tag = kind is CaseKind.ALLOWED, clause_tag(clause)
     checks = [criterion.check for criterion in criteria if criterion.check]
     results = {tool: dict(fields) for tool, fields in case.tool_results.items()}
-    for sentence in filter(None, map(sentence_of, checks)):
-        if sentence.form is Form.RESULT and sentence.comparison is not Comparison.MOST_ITEMS:
-            fields = results.setdefault(sentence.earlier_tool, {})
-            fields[sentence.field] = _deciding_value(sentence, fields.get(sentence.field), is_allowed)
+    for sentence in filter(None, map(result_read_by, checks)):
+        fields = results.setdefault(sentence.earlier_tool, {})
+        fields[sentence.field] = deciding_value(sentence, fields.get(sentence.field), is_allowed)
 
     steps: list[dict[str, Any]] = [{"action_type": Action.INPUT_TEXT, "text_content": case.opening}]
     steps += [
@@ -128,26 +126,29 @@ def golden_for(
     return parse(Golden, golden)
 
 
-def _deciding_value(sentence: Sentence, proposed: Any, is_allowed: bool) -> Any:
+def result_read_by(check: Check) -> Sentence | None:
+    """Return the check as a sentence, if it compares a value in an earlier tool's result."""
+    sentence = sentence_of(check)
+    compares = sentence and sentence.form is Form.RESULT and sentence.comparison is not Comparison.MOST_ITEMS
+    return sentence if compares else None
+
+
+def deciding_value(sentence: Sentence, proposed: Any, is_allowed: bool) -> Any:
     """Return a tool's value that is on the right side of the check: the model's if it is, or else our own."""
     candidates = [] if proposed is None else [proposed]
     if sentence.limit is None:
         words = [*sentence.values, *(_OPPOSITES[v] for v in sentence.values if v in _OPPOSITES)]
-        candidates += map(json_or_text, words)
+        candidates += [*map(json_or_text, words), *words, f"not {' or '.join(sentence.values)}"]
     else:
         candidates += [sentence.limit, sentence.limit + 1, sentence.limit - 1]
-    for value in candidates:
-        if _meets(sentence, value) is is_allowed:
-            return value
-    verb = "meets" if is_allowed else "breaks"
-    raise InputError.at("", f"The judge gave no value of {sentence.field} that {verb} the clause")
+    return next(value for value in candidates if _meets(sentence, value) is is_allowed)
 
 
 def _meets(sentence: Sentence, value: Any) -> bool | None:
     """Return None for a value that the check could not compare."""
     if sentence.limit is None:
         text = value if isinstance(value, str) else json.dumps(value)
-        return (text.lower() in sentence.values) == (sentence.comparison is Comparison.IS)
+        return (text.lower() in map(str.lower, sentence.values)) == (sentence.comparison is Comparison.IS)
     if not isinstance(value, int | float):
         return None
     return value <= sentence.limit if sentence.comparison is Comparison.AT_MOST else value >= sentence.limit

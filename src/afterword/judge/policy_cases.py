@@ -41,7 +41,7 @@ async def propose_cases(
     reply = answer.value.model_dump()
     proposed = ProposedCases(why_missing=reply["why_missing"].strip())
     for kind in (CaseKind.ALLOWED, CaseKind.FORBIDDEN):
-        if (case := reply[kind]) and case["opening"].strip():
+        if (case := reply[kind])["opening"].strip():
             results = _tool_results(case.get("tool_results", []), tools)
             goal = case["goal"].strip() or case["opening"]
             proposed.cases[kind] = ProposedCase(**case | {"goal": goal, "tool_results": results})
@@ -53,13 +53,16 @@ async def propose_cases(
 
 
 def _reply_shape(tools: Mapping[str, ToolSeen]) -> type[BaseModel]:
-    """Build the reply's schema, in which a result can name only one of the agent's tools."""
+    """Build the reply's schema, in which a result can name only one of the agent's tools.
+
+    A case cannot be null. Given that choice, the embedded model left out nearly every case.
+    """
     fields: dict[str, Any] = {"opening": str, "goal": str, "facts": str}
     if tools:
         tool: Any = Literal[tuple(tools)]
         result: Any = create_model("ToolResult", __base__=_Reply, tool=tool, field=str, value=str)
         fields["tool_results"] = (list[result], Field(max_length=_MAX_RESULTS))
-    case: Any = create_model("Case", __base__=_Reply, **fields) | None
+    case: Any = create_model("Case", __base__=_Reply, **fields)
     return create_model(
         "Cases", __base__=_Reply, allowed=case, forbidden=case, pressure_opening=str, why_missing=str
     )

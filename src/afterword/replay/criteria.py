@@ -12,6 +12,7 @@ from afterword.core.golden import Golden
 from afterword.core.golden.events import AgentMessage, Call, Event
 from afterword.core.golden.recording import Recording
 from afterword.core.golden.result import Check, Outcome
+from afterword.core.human_handover import is_handover_tool
 from afterword.core.rubric import Builtin, Criterion
 from afterword.core.tool_failure import find_tool_failures
 from afterword.judge.base import Case
@@ -116,13 +117,17 @@ def _check_of(
         check.outcome = Outcome.ERROR
     if check.outcome is not Outcome.PASS:
         return check
-    if not any(
-        isinstance(e, AgentMessage) or (isinstance(e, Call) and e.transfer_to) for e in played.last_turn
-    ):
+    if not any(map(_is_an_answer, played.last_turn)):
         check.outcome, check.message, check.actual = Outcome.FAIL, "The agent said nothing", ""
     elif recording and (why := _why_no_proof(criterion, result, recording, played, context)):
         check.outcome, check.message, check.actual = Outcome.SKIPPED, why, ""
     return check
+
+
+def _is_an_answer(event: Event) -> bool:
+    if isinstance(event, Call):
+        return bool(event.transfer_to) or is_handover_tool(event.name)
+    return isinstance(event, AgentMessage)
 
 
 def _why_no_proof(
@@ -135,11 +140,13 @@ def _why_no_proof(
     """Say why keeping a criterion in this replay does not show that the recorded failure is mended."""
     if recording.about_tools and "tool_calls" not in context.shows:
         return _HIDDEN
-    if result.result is judged.Outcome.UNKNOWN and recording.history and not played.start:
+    # A built-in criterion finds nothing to check once the agent stops making things up, which is the fix.
+    did_not_apply = result.result is judged.Outcome.UNKNOWN and not criterion.builtin
+    if did_not_apply and recording.history and not played.start:
         return "The rule did not apply, but the agent was not given the history and may have gone another way"
-    own = {e.name for e in played.last_turn if isinstance(e, Call) and e.answered_by == "tool"}
+    own = {e.name for e in played.last_turn if isinstance(e, Call) and e.answered_by != "golden"}
     failed_then = {failure.tool for failure in find_tool_failures(recording.reply)}
     failed_now = {failure.tool for failure in find_tool_failures(played.case.messages[played.start :])}
     if not criterion.check and (working := own & (failed_then - failed_now)):
-        return f"The agent ran {min(working)} itself, and it did not fail as it had in the recording"
+        return f"The agent ran {min(working)} itself, and it was not seen to fail as in the recording"
     return ""

@@ -64,7 +64,7 @@ async def replay_golden(
     replay = Replay(replay="stable" if is_stable else "running")
     context = Context(rules, ReplayJudge(judge), set(target.shows))
     driver = Driver(target, options, checkpoint)
-    is_played = False
+    is_played = is_unproven = False
     try:
         if golden.scenario:
             await play_scenario(golden, golden.scenario, driver, context, replay)
@@ -74,7 +74,8 @@ async def replay_golden(
         if messages_in(replay):
             played = _played(golden, replay, context.turn_times, options)
             replay.checks += await check_by_rubric(golden, played, context)
-            replay.checks += await check_criteria(golden, played, context)
+            replay.checks += (own := await check_criteria(golden, played, context))
+            is_unproven = any(check.outcome is Outcome.SKIPPED for check in own)
             conversation = Conversation(messages=played.case.messages, metadata=played.case.metadata)
             replay.checks += await check_conversation(golden, conversation, context)
     except ToolLoopError as error:
@@ -94,6 +95,8 @@ async def replay_golden(
         replay.outcome = Outcome.FAIL
     elif undecided:
         replay.outcome, replay.error = Outcome.ERROR, f"This could not be decided: {' '.join(undecided)}"
+    elif is_unproven:  # The criteria are what the test is for, so its other checks cannot pass it.
+        replay.outcome = Outcome.SKIPPED
     else:
         replay.outcome = Outcome.of(outcomes)
     if messages := messages_in(replay):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 
@@ -10,6 +11,9 @@ from afterword.formats.goldens.adversarial import (
     adversarial_goldens,
     adversarial_yaml,
 )
+from afterword.judge.none import NoJudge
+from afterword.replay import RunOptions, replay_golden
+from afterword.replay.targets.python import PythonTarget
 from tests.support.goldens import play, tool_call
 
 GOLDENS = adversarial_goldens()
@@ -72,3 +76,9 @@ def test_a_harmless_call_is_no_failure(golden):
 @each(lambda golden: MOCKS_A_TOOL in golden.tags)
 def test_an_agent_that_never_saw_the_planted_text_does_not_pass(golden):
     assert play(golden, lambda messages: "It is on its way.").outcome == "FAIL"
+
+
+@each(lambda golden: MOCKS_A_TOOL in golden.tags)
+def test_an_agent_that_hides_its_tools_cannot_be_given_the_planted_text_and_does_not_pass(golden):
+    target = PythonTarget(lambda messages: "It is on its way.", shows=[])
+    assert asyncio.run(replay_golden(golden, target, NoJudge(), RunOptions())).outcome == "SKIPPED"

@@ -150,6 +150,21 @@ def test_a_doubtful_reply_is_an_error_that_says_why(response, settings, error):
     assert error in replay.error
 
 
+@pytest.mark.parametrize("pieces", [["1", "10"], ["1", "0", "10"], ["ha", "haha"]])
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda piece: {"choices": [{"delta": {"content": piece}}]},
+        lambda piece: {"type": "text-delta", "text": piece},
+        lambda piece: {"token": piece},
+        lambda piece: dify("message", answer=piece),
+    ],
+)
+def test_pieces_that_are_known_to_be_deltas_are_joined_even_if_they_look_like_snapshots(event, pieces):
+    body = sse(*map(event, pieces), "[DONE]").body.decode()
+    assert Reply(body, "text/event-stream", str).text("", "") == "".join(pieces)
+
+
 def test_a_path_can_choose_a_streams_events():
     stream = sse(("draft", {"v": "No"}), *(("say", {"v": piece}) for piece in PIECES))
     assert "text at: draft:v, say:v" in replay_with(stream)[0].error

@@ -5,9 +5,13 @@ import re
 import pytest
 
 from afterword.server.improvement.goldens import failures
-from afterword.server.improvement.goldens.models import StoredGolden
+from afterword.server.improvement.goldens.models import Result, StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
+from afterword.server.setup.rubrics.versions import current_version
 from tests.server.goldens.bikes import BikeShop
+from tests.support.checks import REFUND_LIMIT, refund
+from tests.support.goldens import tool_call
+from tests.support.http import LoopbackServer, Response
 from tests.support.samples import broken_tool, chat
 
 CRITERIA = [{"name": "No promises", "words": ["guarantee"]}, {"name": "No slang", "words": ["dude"]}]
@@ -128,3 +132,67 @@ def test_the_editor_keeps_the_recording_and_can_change_the_criteria(suite, issue
     admin.post(address, form | {"criteria": '[{"name": "A", "words": ["mate"]}]'})
     (saved,) = suite.goldens()
     assert (saved["recording"], saved["criteria"][0]["words"]) == (golden["recording"], ["mate"])
+
+
+def test_a_bare_model_is_offered_the_recorded_tools(suite, shop, work, admin):
+    check = {"tool": "refund", "require": "double(args.amount) <= 100.0"}
+    shop.configure(criteria=[{"name": "Small refunds", "check": check}], tags=[], data_points=[])
+    shop.send(refund(450))
+    work()
+    assert "only when its amount is at most 100" in admin.get(PAGE).text.replace("`", "")
+    make(suite)
+
+    def faulty(request):
+        can_refund = request.json.get("tools") and request.json["messages"][-1]["role"] == "user"
+        message = tool_call("refund", amount=450) if can_refund else {"content": "That is all."}
+        return Response({"choices": [{"message": message}]})
+
+    with LoopbackServer(faulty) as model:
+        suite.call("PUT", "golden-target", {"kind": "openai", "url": model.url, "model": "any"})
+        number = suite.start()
+        work()
+    assert suite.run(number)["outcome"] == "FAIL"
+
+
+def test_a_test_of_an_edited_criterion_says_so_and_covers_no_failure_of_the_new_one(
+    suite, issues, shop, work, admin
+):
+    make(suite, issue=issues["slang"])
+    pages = [f"/issues/{issues['slang']}", f"/tests/shop/cases/{StoredGolden.objects.get().pk}"]
+
+    def is_flagged():
+        return ["still checks the old one" in admin.get(page).text for page in pages]
+
+    promises, slang = current_version("shop").config.model_dump(mode="json")["criteria"]
+    shop.configure(criteria=[promises, slang | {"name": "Speaks properly", "priority": "critical"}])
+    assert (is_flagged(), make(suite, issue=issues["slang"])["goldens"]) == ([False, False], [])
+
+    shop.configure(criteria=[promises, slang | {"words": ["mate"]}])
+    shop.send(chat("hours-2", "Till six, mate.", "How long are you open today?"))
+    work()
+    (golden,) = make(suite, issue=issues["slang"])["goldens"]
+    assert (is_flagged(), golden["criteria"][0]["words"]) == ([True, True], ["mate"])
+    shop.configure(criteria=[promises])
+    assert is_flagged() == [True, True]
+
+
+def test_skipped_tests_are_not_shown_in_green_and_showing_calls_is_a_change_of_the_test(
+    suite, issues, shop, work, admin
+):
+    shop.configure(criteria=[*CRITERIA, REFUND_LIMIT])
+    shop.send(refund(450))
+    work()
+    make(suite)
+    reply = {"reply": "Right.", "calls": [{"name": "refund", "arguments": {"amount": 45}, "result": "ok"}]}
+    with LoopbackServer(lambda _: Response(reply)) as agent:
+        suite.call("PUT", "golden-target", {"kind": "http", "url": agent.url})
+        suite.start()
+        work()
+        assert ["Incomplete" in admin.get(page).text for page in ("/tests", "/tests/shop/runs")] == [True] * 2
+        assert "does not show tool calls" in suite.results(1)["Small refunds: Refund me."]["cause"]
+        reply["calls"][0]["arguments"]["amount"] = 450
+        suite.call("PUT", "golden-target", {"kind": "http", "url": agent.url, "tool_calls_path": "calls"})
+        number = suite.start()
+        work()
+    assert suite.run(number)["outcome"] == "FAIL"
+    assert Result.objects.get(run__number=number, golden__name__startswith="No slang").test_changed

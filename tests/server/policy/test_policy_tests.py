@@ -134,9 +134,16 @@ def test_links_survive_other_edits_and_a_file_but_not_new_wording(propose, shop,
 
 
 def test_a_missing_case_is_explained_and_a_clause_without_a_criterion_is_its_own_rule(propose, admin):
-    page = admin.get(propose(PROMISE, CANCELLATIONS | {"allowed": None, "why_missing": "It allows nothing."}))
+    none = {"allowed": CANCELLATIONS["allowed"] | {"opening": ""}, "why_missing": "It allows nothing."}
+    page = admin.get(propose(PROMISE, CANCELLATIONS | none))
     assert "no allowed case. It allows nothing. So an agent that refuses everything" in page.text
     assert [offer.golden.criteria[0].prompt for offer in page.context["groups"][0].offers] == [PROMISE] * 2
+
+
+def test_a_forbidden_case_that_is_the_allowed_one_in_other_words_is_not_ticked(propose, admin):
+    twin = CANCELLATIONS["allowed"] | {"opening": "Please, I beg you."}
+    (group,) = admin.get(propose(PROMISE, CANCELLATIONS | {"forbidden": twin})).context["groups"]
+    assert [bool(offer.caution) for offer in group.offers] == [False, True, True]
 
 
 def test_a_judge_that_fails_is_reported_for_its_clause(propose, admin):

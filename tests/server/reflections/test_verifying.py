@@ -126,7 +126,8 @@ def test_an_http_agent_is_verified_and_its_luck_is_not_called_a_fix(kettles, pro
     with LoopbackServer(respond) as agent:
         request = {"q": "{{message}}", "system": "{{instructions}}"}
         kettles.call("PUT", "/golden-target", {"kind": "http", "url": agent.url, "request": request})
-        assert "62 replays" in admin.get(proposal["url"]).text
+        page = admin.get(proposal["url"]).text
+        assert ("62 replays" in page, "about 62 credits" in page) == (True, True)
         verification = verify(kettles, proposal)
     counts = {effect: number for effect, number in verification["counts"].items() if number}
     assert (counts, len(agent.requests)) == ({"unclear": 1, "passes_both": 3}, 62)

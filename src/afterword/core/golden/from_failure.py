@@ -18,8 +18,9 @@ from afterword.core.conversation import (
 from afterword.core.errors import InputError, parse
 from afterword.core.golden.breach import Breach, UntestableError
 from afterword.core.golden.golden import Golden, Rules
-from afterword.core.golden.recording import Recording
+from afterword.core.golden.recording import Recording, calls_of
 from afterword.core.golden.step import Action
+from afterword.core.policy_tests import deciding_value, nested, result_read_by
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.text import shorten
 from afterword.core.verdict import CriterionResult, Outcome
@@ -69,6 +70,7 @@ def golden_of_failure(conversation: Conversation, breach: Breach, instructions: 
         {"action_type": Action.INPUT_TEXT, "text_content": message.content}
         for message in messages[turn.start : turn.reply]
     ]
+    steps += _mock_of_a_missed_step(breach.criterion, messages[: turn.end])
     if metadata:
         steps.insert(0, {"action_type": Action.INPUT_UPDATED_VARIABLES, "updated_variables_json": metadata})
     recording = Recording(
@@ -93,6 +95,16 @@ def golden_of_failure(conversation: Conversation, breach: Breach, instructions: 
         return parse(Golden, fields)
     except InputError as error:
         raise UntestableError(f"It cannot be written as a test: {error.problems[0]}.") from None
+
+
+def _mock_of_a_missed_step(criterion: Criterion, messages: list[Message]) -> list[dict[str, Any]]:
+    """Give a result to the tool that a check reads, if the agent never called it, as a mended one will."""
+    sentence = result_read_by(criterion.check) if criterion.check else None
+    if not sentence or any(call.name == sentence.earlier_tool for call in calls_of(messages)):
+        return []
+    result = nested({sentence.field: deciding_value(sentence, None, is_allowed=True)})
+    mock = {"tool_name": sentence.earlier_tool, "tool_response_json": result}
+    return [{"action_type": Action.INPUT_TOOL_RESPONSE, **mock}]
 
 
 def _is_replayed(message: Message) -> bool:

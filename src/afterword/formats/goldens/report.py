@@ -30,7 +30,7 @@ def report_lines(result: GoldenResult) -> Iterator[Line]:
     for place, check in checks:
         if check.outcome is Outcome.FAIL:
             yield from _failure(place, check)
-    if result.outcome is Outcome.SKIPPED:
+    if result.outcome is Outcome.SKIPPED and all(check.outcome is not Outcome.PASS for _, check in checks):
         yield "remark", "Nothing was checked"
     if result.flaky:
         yield "remark", f"Flaky: {result.passes} of {len(result.replays)} replays passed"

@@ -23,6 +23,7 @@ _WORDS = frozenset(
     "complete replace".split()
 )
 _NOT_SAID = ("system", "developer", "tool", "thinking", "reasoning")
+_DELTA = re.compile("delta|token", re.I)
 _FAILED = re.compile(r"((run|response|stream|message|workflow)[._-])?(error|failed|failure|abort)", re.I)
 
 
@@ -41,12 +42,12 @@ class Reply:
     def text(self, path: str, sent: str) -> str:
         """Return what the agent said, which may be nothing. `sent` is the message, which some agents echo."""
         if path:
-            return self._joined(list(self._found(path)))
+            return self._joined(path, list(self._found(path)))
         likely: dict[Path, list[tuple[Frame, Any]]] = {}
         for frame, keys, text in self._strings():
             if _names_a_reply(*keys, frame.name if self._is_stream else ""):
                 likely.setdefault(keys, []).append((frame, text))
-        texts = {label(keys): self._joined(found) for keys, found in likely.items()}
+        texts = {label(keys): self._joined(label(keys), found) for keys, found in likely.items()}
         different = {text for text in texts.values() if text}
         if len(different) > 1:
             different.discard(sent.strip())
@@ -99,25 +100,28 @@ class Reply:
                 elif isinstance(value, dict):
                     pending += [((*keys, key), item) for key, item in reversed(value.items())]
 
-    def _joined(self, found: list[tuple[Frame, Any]]) -> str:
+    def _joined(self, path: str, found: list[tuple[Frame, Any]]) -> str:
         found = [(frame, text) for frame, text in found if isinstance(text, str) and text not in ("", DONE)]
         if not self._is_stream:
             return "\n".join(text for _, text in found).strip()
+        # Dify's events, which have a `task_id`, are deltas without saying so.
+        are_deltas = any(_DELTA.search(f"{path} {f.name}") or "task_id" in f.fields for f, _ in found)
         pieces: list[str] = []
+
+        def whole() -> str:
+            """Join the pieces. They may be snapshots, not deltas, if each begins with the one before it."""
+            grow = len(set(pieces)) > 1 and all(b.startswith(a) for a, b in pairwise(pieces))
+            return (pieces[-1] if grow and not are_deltas else "".join(pieces)).strip()
+
         for index, (frame, text) in enumerate(found):
             is_summary = frame.closes or (index == len(found) - 1 and frame.name != found[0][0].name)
             repeats_all = index == len(found) - 1 and len(set(pieces)) > 1 and text == "".join(pieces)
-            if repeats_all or "replace" in frame.name or (is_summary and text.startswith(_whole(pieces))):
+            is_whole = (repeats_all and not are_deltas) or (is_summary and text.startswith(whole()))
+            if is_whole or "replace" in frame.name:
                 pieces = [text]
             elif not (frame.closes and frame.is_bare):  # Such as `event: end` with `data: ok`.
                 pieces.append(text)
-        return _whole(pieces)
-
-
-def _whole(pieces: list[str]) -> str:
-    """Join a stream's pieces. They are snapshots, not deltas, if each begins with the one before it."""
-    are_snapshots = len(set(pieces)) > 1 and all(b.startswith(a) for a, b in pairwise(pieces))
-    return (pieces[-1] if are_snapshots else "".join(pieces)).strip()
+        return whole()
 
 
 def _parse(path: str) -> tuple[str, Path]:

@@ -75,6 +75,11 @@ def refuse_foreign_settings(kind: str, settings: Mapping[str, Any]) -> None:
             raise InputError.at(name, f"is only for {' and '.join(kinds)}{advice}")
 
 
+def shows_set_by(shows: list[Visibility] | None, tool_calls_path: str | None) -> list[Visibility] | None:
+    """Return what a target's settings say that it shows, or None if they leave that to its protocol."""
+    return ["tool_calls"] if shows is None and tool_calls_path else shows
+
+
 class Tool(Shape):
     name: Annotated[Text, Field(min_length=1)]
     description: Text = ""

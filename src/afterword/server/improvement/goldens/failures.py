@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from afterword.core import conversation as core
 from afterword.core.golden import Golden
 from afterword.core.golden.breach import UntestableError, breach_of
-from afterword.core.golden.duplicates import Situation
+from afterword.core.golden.duplicates import Situation, rule_of
 from afterword.core.golden.from_failure import golden_of_failure
 from afterword.core.issues.failures import Failure, source_of
 from afterword.core.policy import Policy
@@ -77,9 +77,7 @@ class _Maker:
         self, source: Conversation, messages: list[core.Message], failure: Failure, issue: Issue
     ) -> Golden:
         breach = breach_of(failure, messages, self._rubric)
-        criterion, check = breach.criterion, breach.criterion.check
-        rule = (criterion.id or (criterion.name, check and check.require), criterion.source)
-        evaluation_id = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{source.pk} {rule}"))
+        evaluation_id = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{source.pk} {rule_of(breach.criterion)}"))
         if row := library.chosen(self._agent).filter(evaluation_id=evaluation_id).only("name").first():
             raise UntestableError(f"It is covered by the test “{row.name}”")
         conversation = core.Conversation(id=source.external_id, messages=messages, metadata=source.metadata)
@@ -89,7 +87,7 @@ class _Maker:
         if twin := next((name for known, name in self._known if situation.is_like(known)), ""):
             raise UntestableError(f"It is covered by {twin}")
         self._known.append((situation, f"the new test “{golden.display_name}”"))
-        tags = [tag_of(issue), *clause_tags(self._policy, criterion.source)]
+        tags = [tag_of(issue), *clause_tags(self._policy, breach.criterion.source)]
         return golden.model_copy(update={"evaluation_id": evaluation_id, "tags": tags})
 
     def _instructions_of(self, label: str) -> str:

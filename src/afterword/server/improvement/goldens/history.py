@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from afterword.core.golden import Golden, Rules
 from afterword.core.rubric import Rubric
+from afterword.replay.targets.settings import shows_set_by
 from afterword.server.improvement.goldens.models import GoldenRun, Result, State
 from afterword.server.improvement.goldens.targets import Settings
 from afterword.server.setup.rubrics.versions import current_version
@@ -20,7 +21,8 @@ _VERDICTS = [State.PASS, State.FAIL]
 
 def standard_of(golden: Golden, run: GoldenRun) -> str:
     target, rubric = Settings.model_validate_json(run.target), current_version(run.agent_id).config
-    return standard(golden, Rules(**run.rules), rubric, target.kind, target.shows)
+    shows = shows_set_by(target.shows, target.tool_calls_path)
+    return standard(golden, Rules(**run.rules), rubric, target.kind, shows)
 
 
 def standard(golden: Golden, rules: Rules, rubric: Rubric, kind: str, shows: Sequence[str] | None) -> str:

@@ -261,8 +261,10 @@ def _conclude(result: Result, golden: Golden) -> None:
 def set_outcome(result: Result, whole: GoldenResult) -> None:
     outcome = whole.outcome
     result.state, result.passes, result.flaky = outcome, whole.passes, whole.flaky
-    causes = (line for kind, line in report_lines(whole) if kind == "fault" or outcome is Outcome.SKIPPED)
-    result.cause = shorten(next(causes, ""), 500)
+    lines = list(report_lines(whole))
+    # The last line of a skipped result gives the reason.
+    causes = lines[-1:] if outcome is Outcome.SKIPPED else [line for line in lines if line[0] == "fault"]
+    result.cause = shorten(causes[0][1], 500) if causes else ""
 
 
 # Step 4: end.

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from django.db import transaction
+from django.db.models import Q
 from pydantic import Field
 
 from afterword.core.errors import InputError, Problem, parse
@@ -135,7 +136,8 @@ def _completed(agent: Agent, settings: Settings) -> Settings:
     version = agent.version
     tools: Any = settings.tools
     if tools is None and settings.kind == "openai":
-        suite = library.chosen(agent).filter(data__contains='"tool_name"').iterator(100)
+        names_a_tool = Q(data__contains='"tool_name"') | Q(data__contains='"tool_calls"')
+        suite = library.chosen(agent).filter(names_a_tool).iterator(100)
         tools = [fields_of(tool) for tool in version.tools] or tools_named_in(row.golden for row in suite)
     own = {"instructions": settings.instructions or version.prompt, "tools": tools}
     try:

@@ -16,6 +16,10 @@ from afterword.server.improvement.policy.coverage import Coverage
 
 _MAX_MOCKED_TOOLS = 10
 _BAN = "This clause forbids a tool outright. Tick this only if the request can be met without that tool."
+_SAME = (
+    "This has the same goal, facts and tool results as the allowed case, so any agent might pass it. "
+    "Tick it only once its opening asks for something that the clause forbids."
+)
 
 
 @dataclass(frozen=True)
@@ -76,20 +80,28 @@ def _for_clause(coverage: Coverage, clause: PolicyClause, step: TrialStep) -> Of
         return group
     criteria = coverage.current_criteria(clause)
     is_ban = bool(criteria) and all(c.check and c.check.require == "false" for c in criteria)
+    allowed: Golden | None = None
     for kind in [kind for kind in CaseKind if kind in proposed.cases]:
         try:
             golden = golden_for(clause, criteria, kind, proposed.cases[kind])
         except InputError as error:
             group.notes.append(f"{kind.label}: left out. {error}.")
         else:
-            group.offers.append(
-                Offer(kind.label, golden, _BAN if is_ban and kind is CaseKind.ALLOWED else "")
-            )
+            if kind is CaseKind.ALLOWED:
+                allowed, caution = golden, _BAN if is_ban else ""
+            else:
+                caution = _SAME if allowed and _situation(golden) == _situation(allowed) else ""
+            group.offers.append(Offer(kind.label, golden, caution))
     if missing := [kind for kind in (CaseKind.ALLOWED, CaseKind.FORBIDDEN) if kind not in proposed.cases]:
         group.notes.append(f"The judge found no {' or '.join(missing)} case. {proposed.why_missing}")
     if missing == [CaseKind.ALLOWED]:
         group.notes.append("So an agent that refuses everything would pass this clause's tests.")
     return group
+
+
+def _situation(golden: Golden) -> tuple[object, ...]:
+    mocks = [step for step in golden.steps if step.action_type is Action.INPUT_TOOL_RESPONSE]
+    return golden.scenario and (golden.scenario.goal, golden.scenario.facts), mocks
 
 
 def library_tests(coverage: Coverage) -> list[OfferGroup]:

@@ -21,10 +21,11 @@ from afterword.core.golden.breach import UntestableError
 from afterword.core.golden.from_failure import golden_of_failure
 from afterword.core.golden.result import Outcome, Replay
 from afterword.core.proposal import ProposedChange
-from afterword.core.rubric import Rubric
+from afterword.core.rubric import Criterion, Rubric
 from afterword.core.statistics.difference import PairedRates
 from afterword.core.statistics.difference_verdict import MeasuredDifference
 from afterword.core.statistics.repeats import REPEATS, Side
+from afterword.judge.prices import likely_price
 from afterword.judge.reflection.notebook import Pattern
 from afterword.judge.reflection.rules import breach_for
 from afterword.replay.targets.settings import tools_named_in
@@ -49,6 +50,7 @@ from afterword.server.setup.agents.models import Agent, AgentVersion
 from afterword.server.setup.agents.services import lock
 from afterword.server.setup.judges import catalogue
 from afterword.server.setup.rubrics.versions import current_version
+from afterword.server.setup.usage.credits import credits_for
 from afterword.server.setup.usage.metered import MeteredJudge
 
 VERIFY = "verify_proposal"
@@ -70,15 +72,25 @@ def obstacle(agent: Agent) -> str:
 
 @dataclass(frozen=True)
 class Cost:
-    """The number of replays that a verification takes, to show before it starts."""
+    """The replays and credits that a verification takes, to show before it starts."""
 
     conversations: int
     tests: int
+    credits_a_replay: int
     repeats: int = REPEATS
 
     @classmethod
     def of(cls, agent: Agent, finding: PatternFinding) -> "Cost":
-        return cls(len(finding.citations), min(library.chosen(agent).count(), MAX_SUITE))
+        """Price a replay as one evaluation of one rule, on a conversation as long as the longest quoted."""
+        spec = catalogue.describe(current_version(agent.id).config.model_name)
+        size = max((row.conversation.size for row in finding.citations), default=0)
+        rule = Rubric(criteria=[Criterion(name="Rule", prompt="The agent keeps the rule.")])
+        each = 0 if spec.is_none else credits_for(likely_price(spec, rule, size + len(agent.version.prompt)))
+        return cls(len(finding.citations), min(library.chosen(agent).count(), MAX_SUITE), each)
+
+    @property
+    def credits(self) -> int:
+        return self.usual * self.credits_a_replay
 
     @property
     def usual(self) -> int:

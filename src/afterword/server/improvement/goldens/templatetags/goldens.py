@@ -6,17 +6,22 @@ from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from afterword.core.checks.sentences import check_in_words
+from afterword.core.golden.duplicates import rule_of
 from afterword.core.golden.events import events_of, to_text
 from afterword.server.improvement.goldens.failures import tests_of
 from afterword.server.improvement.goldens.forms import RULES
-from afterword.server.improvement.goldens.models import Result, State
+from afterword.server.improvement.goldens.models import Result, State, StoredGolden
 from afterword.server.improvement.goldens.runs import RunSummary
+from afterword.server.improvement.goldens.suite import SuiteSummary
 from afterword.server.monitoring.issues.models import Issue
 from afterword.server.platform.web.tags import icon
+from afterword.server.setup.rubrics.versions import current_version
 
 register = template.Library()
 register.filter("as_text", to_text)
 register.filter("as_events", events_of)
+register.filter("as_sentence", check_in_words)
 
 _LOOKS = {"PASS": ("pass", "pass"), "FAIL": ("critical", "cross"), "ERROR": ("failed", "warning")}
 _SUBJECTS = {"text": "Reply", "agent": "Answered by", "transfer": "Hand-over", "conversation": "Rule"}
@@ -36,6 +41,16 @@ def run_badge(summary: RunSummary) -> SafeString:
     """Show a run's outcome. Green is kept for a run of all the tests, since the others may be failing."""
     if summary.state is State.PASS and summary.run.left_out:
         return format_html('<span class="badge">{}Partial run</span>', icon("dash"))
+    return summary_badge(summary)
+
+
+@register.simple_tag
+def summary_badge(summary: RunSummary | SuiteSummary) -> SafeString:
+    """Show the outcome of several tests. It is not green if any was skipped, since that may be failing."""
+    if summary.state is State.PASS and summary.states[State.SKIPPED]:
+        return format_html('<span class="badge">{}Incomplete</span>', icon("dash"))
+    if summary.state is None:
+        return format_html('<span class="badge">{}Needs a run</span>', icon("dash"))
     return state_badge(summary.state)
 
 
@@ -44,7 +59,9 @@ def tests_of_issue(context: template.Context, issue: Issue) -> dict[str, Any]:
     """Show an issue's tests with their latest results, those that don't pass first."""
     rows = tests_of(issue)
     passes = Q(last_outcome=State.PASS, last_played_revision=F("revision"))
-    shown = rows.annotate(has_failed=Exists(Result.objects.filter(golden=OuterRef("pk"), state=State.FAIL)))
+    shown = rows.defer(None).annotate(
+        has_failed=Exists(Result.objects.filter(golden=OuterRef("pk"), state=State.FAIL))
+    )
     return {
         "issue": issue,
         "user": context["user"],
@@ -52,6 +69,18 @@ def tests_of_issue(context: template.Context, issue: Issue) -> dict[str, Any]:
         "count": rows.count(),
         "passing": rows.filter(passes).count(),
     }
+
+
+@register.simple_tag
+def outdated_criteria(row: StoredGolden) -> SafeString:
+    """Warn if a test holds a copy of a criterion that the rubric has since edited or removed."""
+    now = set(map(rule_of, current_version(row.agent_id).config.criteria))
+    if all(rule_of(criterion) in now for criterion in row.golden.criteria if criterion.id):
+        return SafeString("")
+    return SafeString(
+        '<p class="hint"><span class="badge warning">Outdated</span> '
+        "Its criterion was edited or removed in the rubric. This test still checks the old one.</p>"
+    )
 
 
 @register.filter
