@@ -5,7 +5,7 @@ import re
 import pytest
 
 from afterword.server.improvement.goldens import failures
-from afterword.server.improvement.goldens.models import Result, StoredGolden
+from afterword.server.improvement.goldens.models import GoldenRun, Result, StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.setup.rubrics.versions import current_version
 from tests.server.goldens.bikes import BikeShop
@@ -110,6 +110,11 @@ def test_an_issue_shows_and_runs_its_tests_and_those_of_an_issue_that_joined_it(
         suite.call("PUT", "golden-target", {"kind": "agui", "url": bikes.url})
         admin.post(f"{page}/tests/run")
         work()
+    text = admin.get(page).text
+    assert ("2 of 3 passing" in text, text.count("has never failed")) == (True, 2)
+    branch = GoldenRun.objects.create(agent_id="shop", number=2, rules={}, repeat=1, is_main=False)
+    for row in StoredGolden.objects.all():
+        branch.results.create(golden=row, revision=row.revision, state="FAIL")
     text = admin.get(page).text
     assert ("2 of 3 passing" in text, text.count("has never failed")) == (True, 2)
 

@@ -1,6 +1,7 @@
 from itertools import count
 
-from afterword.server.improvement.reflections.models import Case
+from afterword.server.improvement.goldens.models import GoldenRun
+from afterword.server.improvement.reflections.models import Case, Verification
 from afterword.server.monitoring.alerts.models import Delivery
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.models import OutboxEntry
@@ -52,6 +53,16 @@ def test_it_shows_what_was_fixed_and_what_broke_and_disturbs_nothing(kettles, pr
     kettles.edit(proposal, text="Be nice.")
     assert kettles.now(proposal)["verification"] is None
     assert verify(kettles, proposal)["counts"]["still_fails"] == 3
+
+
+def test_it_takes_no_pass_rules_from_a_branchs_run(kettles, proposal, target):
+    kettles.call("POST", "/golden-import", OPENING_HOURS)
+    for rating in (4, 0):
+        kettles.call("POST", "/golden-runs", {"rules": {"min_similarity": rating}})
+        kettles.work()
+    GoldenRun.objects.filter(number=2).update(is_main=False)
+    verify(kettles, proposal)
+    assert Verification.objects.get().rules == {"min_similarity": 4}
 
 
 def test_lost_tasks_are_refilled_and_a_case_that_is_done_is_not_played_again(kettles, proposal, target):

@@ -125,7 +125,7 @@ def start(proposal: Proposal, by: str) -> None:
     if not cases:
         raise InputError.at("", "None of its conversations can be replayed, and the agent has no tests")
     Verification.objects.filter(proposal=proposal).delete()
-    last_run = runs.of_agent(agent).order_by("pk").last()
+    last_run = runs.of_agent(agent).filter(is_main=True).order_by("pk").last()
     verification = Verification.objects.create(
         proposal=proposal,
         base=old,

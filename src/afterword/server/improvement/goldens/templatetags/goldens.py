@@ -60,7 +60,7 @@ def tests_of_issue(context: template.Context, issue: Issue) -> dict[str, Any]:
     rows = tests_of(issue)
     passes = Q(last_outcome=State.PASS, last_played_revision=F("revision"))
     shown = rows.defer(None).annotate(
-        has_failed=Exists(Result.objects.filter(golden=OuterRef("pk"), state=State.FAIL))
+        has_failed=Exists(Result.objects.filter(golden=OuterRef("pk"), state=State.FAIL, run__is_main=True))
     )
     return {
         "issue": issue,
