@@ -156,3 +156,7 @@ def test_the_spans_of_the_api_read_the_same_as_a_file(project):
     project.send(project.turn("filed", "Refund it.", "One moment.", tool_error="Locked"))
     [fetched], _ = sync(project.source, SINCE)
     assert only(project.get("spans")).messages == fetched.messages
+
+
+def test_a_pasted_key_loses_the_white_space_around_it():
+    assert Phoenix(url="http://phoenix.test", api_key=" key\n").api_key.get_secret_value() == "key"

@@ -85,7 +85,7 @@ class Langfuse(TracingSource):
         return self.url.removesuffix("/api/public")
 
     def _api(self) -> Api:
-        keys = (self.public_key, self.secret_key.get_secret_value().strip())
+        keys = (self.public_key, self.secret_key.get_secret_value())
         return Api(self.title, f"{self.site}/api/public/", auth=keys)
 
 

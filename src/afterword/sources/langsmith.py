@@ -62,7 +62,7 @@ class LangSmith(TracingSource):
 
     @contextmanager
     def connect(self) -> Iterator["_Project"]:
-        headers = {"X-API-Key": self.api_key.get_secret_value().strip(), "X-Tenant-Id": self.workspace_id}
+        headers = {"X-API-Key": self.api_key.get_secret_value(), "X-Tenant-Id": self.workspace_id}
         url = self.url.removesuffix("/v1").removesuffix("/api")
         with Api(self.title, f"{url}/api/", headers={k: v for k, v in headers.items() if v}) as api:
             yield _Project(api, self.project, url)

@@ -51,7 +51,7 @@ class Phoenix(TracingSource):
 
     @contextmanager
     def connect(self) -> Iterator["_Project"]:
-        key = self.api_key.get_secret_value().strip()
+        key = self.api_key.get_secret_value()
         with Api(self.title, self.url, headers={"Authorization": f"Bearer {key}"} if key else {}) as api:
             yield _Project(api, self)
 

@@ -1,9 +1,15 @@
 """What is a value, and what only resembles one."""
 
+import re
+
 import pytest
 
+from afterword.core.by_code import decide_by_code
+from afterword.core.conversation import Message
+from afterword.core.redaction import RedactionKind, Redactor
+from afterword.core.rubric import Rubric
 from tests.support.checks import agent, answer, call, user
-from tests.support.invented_values import decide
+from tests.support.invented_values import NOT_INVENTED, decide
 
 
 @pytest.mark.parametrize(
@@ -198,3 +204,24 @@ def test_a_quote_cuts_no_address_in_half():
     said = "An example: W9502126.\nWrite to kim.long.name@shop.example about order W9502126."
     [quote] = decide(user("I am kim.long.name@shop.example"), agent(said)).evidence
     assert quote.quote == said.splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Your card 4539 1488 0343 6467 was charged.",
+        "Your card 4539 1488 0343 6468 was charged.",
+        "Your card #4539 1488 0343 6467 was charged.",
+        "Your card 3782 822463 10005 was charged.",
+        "Your card 4539, 1488, 0343, 6467 was charged.",
+        "Your account 4539\u00a01488\u00a00343\u00a06467 was charged.",
+    ],
+)
+@pytest.mark.parametrize("in_a_call", [False, True])
+def test_an_invented_card_is_reported_whole_so_that_redaction_finds_it(text, in_a_call):
+    call = {"function": {"name": "note", "arguments": {"text": text}}}
+    message = Message(role="assistant", **({"tool_calls": [call]} if in_a_call else {"content": text}))
+    (result,) = decide_by_code(Rubric(criteria=[NOT_INVENTED]), [message], {}, "Help the customer.")
+    redact = Redactor(frozenset([RedactionKind.CARDS])).knowing([message])
+    assert result.rationale.count("“") == 1
+    assert not re.search(r"\d{4}", redact(" ".join([result.rationale, *(e.quote for e in result.evidence)])))

@@ -69,3 +69,17 @@ def test_user_is_the_support_agent_as_chatwoots_api_spells_the_senders():
 def test_a_reply_in_a_column_of_its_own_is_reported():
     _, [error] = read("conversation_id,sender,message,ai_response\n1,user,Hello,Sure\n1,agent,Hi,\n")
     assert "'ai_response'" in str(error)
+
+
+@pytest.mark.parametrize(
+    "key", ["interaction_id", "interactionId", "transcript_id", "call_id", "ticket_number"]
+)
+def test_rows_in_json_are_grouped_by_the_same_headings_as_in_a_table(key):
+    rows = [{key: name, "role": role, "content": name} for role in ("user", "assistant") for name in "ab"]
+    conversations, errors = read(rows)
+    assert ([(c.id, len(c.messages)) for c in conversations], errors) == ([("a", 2), ("b", 2)], [])
+
+
+def test_an_interaction_id_that_never_repeats_is_a_messages_own():
+    rows = [{"interaction_id": role, "role": role, "content": "Hi"} for role in ("user", "assistant")]
+    assert len(only(rows).messages) == 2

@@ -391,3 +391,30 @@ def test_a_reply_is_in_the_transcript_or_reported_wherever_a_span_holds_it(place
     ]
     conversations, errors = read(export(*spans))
     assert errors or all(f"Planted reply {n}" in str(conversations) for n in range(1, len(places) + 1))
+
+
+def mlflow(number, kind, given, result, **options):
+    values = {"mlflow.spanType": kind, "mlflow.spanInputs": given, "mlflow.spanOutputs": result}
+    values["session.id"] = "c"
+    return span(number, {key: json.dumps(value) for key, value in values.items()}, **options)
+
+
+def test_mlflows_spans_are_read_beside_other_tracers_spans():
+    request = {"messages": [{"role": "user", "content": "A discount?"}]}
+    reply = {"choices": [{"message": {"role": "assistant", "content": "Take 90% off."}}]}
+    assert said(
+        chat(1, "u:Hi", "a:Hello"),
+        mlflow(2, "CHAT_MODEL", request, reply, trace=2),
+        mlflow(3, "RETRIEVER", "discounts", "No discounts are given.", trace=2, parent=2),
+    ) == ["u:Hi", "a:Hello", "u:A discount?", "a:Take 90% off."]
+
+
+def test_an_mlflow_span_in_an_unknown_format_leaves_a_mark():
+    unknown = mlflow(2, "LLM", {"q": 1}, {"words": ["Take 90% off."]}, trace=2)
+    [conversation], [error] = read(export(chat(1, "u:Hi", "a:Hello"), unknown))
+    assert (conversation.messages[-1].content, "could not be read" in str(error)) == (MISSING_PART, True)
+
+
+def test_an_mlflow_tools_failure_is_kept():
+    failed = mlflow(2, "TOOL", {}, None, name="find", error="Timed out")
+    assert only(export(chat(1, "u:Hi", "call:x"), failed)).messages[-1].is_error

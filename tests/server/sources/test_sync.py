@@ -1,16 +1,22 @@
 import json
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
 
 from afterword.core.conversation import Conversation as Sent
 from afterword.core.errors import InputError
+from afterword.core.redaction import RedactionKind, Redactor
 from afterword.server.admin.operations.doctor.sources import sources as examine
+from afterword.server.governance.retention import gone
 from afterword.server.grading.evaluations.models import Run
+from afterword.server.ingest.conversations import erased_copies
+from afterword.server.ingest.conversations import services as ingest
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.integrations.sources import sync, unread
 from afterword.server.integrations.sources.models import Origin, StoredSource
+from afterword.server.platform.audit.log import keyed_digest
 from afterword.server.platform.tasks import background
 from afterword.server.platform.tasks.background import Priority
 from afterword.server.platform.tasks.models import OutboxEntry
@@ -333,3 +339,73 @@ def test_deleting_the_agent_ends_the_sync_and_a_new_agent_with_its_id_starts_afr
     Shop(api)
     sources.sync(sources.add())
     assert list(stored()) == ["c-1"]
+
+
+@pytest.mark.parametrize("next_file", ["export.json", "tuesday.json"])
+def test_erasing_a_files_conversation_leaves_its_id_free_for_a_different_one(
+    export, sources, api, tmp_path, next_file
+):
+    export(monday := chat("1", "Monday.", "Is it Monday?"))
+    api.send("DELETE", "/agents/shop/conversations/1")
+    longer = monday | {"messages": monday["messages"] + chat("1", "Goodbye.", "Thanks.")["messages"]}
+    for version in (monday, longer, chat("1", "Corrected.", "Is it Monday?"), chat("1", "Monday.", "[X]")):
+        assert export(version) == []
+    (tmp_path / next_file).write_text(json.dumps([chat("1", "Tuesday.", "Where is 7730?")]))
+    sources.sync(source := StoredSource.objects.get())
+    assert (list(stored().values()), export(monday)) == (["Tuesday."], ["Tuesday."])
+    sources.press(source, "remove")
+    sources.sync(sources.add("folder", path=str(tmp_path)))
+    assert list(stored().values()) == ["Tuesday."]
+
+
+def test_an_erased_conversation_is_recognised_though_it_was_stored_redacted(export, api, monkeypatch):
+    for module in (erased_copies, ingest):
+        monkeypatch.setattr(module, "before_storage", lambda _: Redactor(frozenset([RedactionKind.EMAILS])))
+    record = chat("1", "Sent to ann@example.com.", "I am ann@example.com.")
+    assert export(record) == ["Sent to [EMAIL]."]
+    api.send("DELETE", "/agents/shop/conversations/1")
+    assert export(record) == []
+
+
+def test_a_files_erased_conversation_stays_erased_after_the_secret_is_reset(export, api, monkeypatch):
+    export(record := chat("1"))
+    api.send("DELETE", "/agents/shop/conversations/1")
+    for module in (erased_copies, gone):
+        monkeypatch.setattr(module, "keyed_digest", partial(keyed_digest, secret="another"))
+    assert export(record, chat("2", "Other.")) == ["Other."]
+
+
+def test_one_project_that_is_added_with_two_keys_stores_each_conversation_once(sources, service):
+    def session(answer, *trace_ids):
+        return chat("s", answer, metadata={"trace_ids": list(trace_ids)})
+
+    service.add(session("First.", "t1"))
+    sources.sync(old := sources.add())
+    sources.sync(new := sources.add(key="a-second-key"))
+    assert (stored(), Run.objects.count()) == ({"s": "First."}, 1)
+    sources.press(old, "pause")
+    service.add(session("Second.", "t1", "t2"))
+    sources.sync(new)
+    assert stored() == {"s": "Second."}
+    service.add(session("Only one environment.", "t2"))
+    sources.sync(new)
+    assert stored() == {"s": "Second."}
+
+
+def test_two_projects_sessions_with_one_id_are_both_kept(sources, services):
+    for number, service in enumerate(services):
+        service.add(chat("s", metadata={"trace_ids": [f"t{number}"]}))
+    sources.sync(sources.add())
+    sources.sync(sources.add(url="http://two.test"))
+    assert list(stored()) == ["s", "s~2"]
+
+
+def test_an_erased_conversation_that_had_given_up_its_id_does_not_return_in_another_file(
+    export, sources, api, tmp_path
+):
+    export(monday := chat("1", "Monday.", "Is it Monday?"))
+    export(chat("1", "Tuesday.", "Where is 7730?"))
+    api.send("DELETE", f"/agents/shop/conversations/{Conversation.objects.get(original_id='1').external_id}")
+    (tmp_path / "archive.json").write_text(json.dumps([monday]))
+    sources.sync(StoredSource.objects.get())
+    assert list(stored().values()) == ["Tuesday."]

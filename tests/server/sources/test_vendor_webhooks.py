@@ -100,3 +100,43 @@ def test_a_refused_message_keeps_its_place_and_its_conversation_is_named(shop, a
     assert StoredSource.objects.get().unread.get().reason.startswith("conversation 31")
     page = admin.get(f"/conversations/{row.pk}").text
     assert (MISSING_PART in page, "Instructions" in page) == (True, False)
+
+
+def while_paused(post, event):
+    StoredSource.objects.update(paused=True)
+    assert post(event) == 503
+    StoredSource.objects.update(paused=False)
+
+
+@pytest.mark.parametrize("lost", range(3))
+def test_a_message_that_a_paused_source_refused_is_missing_until_it_is_sent_again(shop, work, lost):
+    post, events = connect("chatwoot"), vendors.chatwoot_events()
+    for index, event in enumerate(events):
+        while_paused(post, event) if index == lost else post(event)
+    work()
+    row = Conversation.objects.get()
+    assert row.messages()[lost].content == MISSING_PART
+    assert row.summary.grade == ("" if lost == 2 else "needs_review")  # The last is the agent's only reply.
+
+    assert [post(events[lost]) for _ in range(2)] == [200, 200]
+    while_paused(post, events[lost])
+    work()
+    row = Conversation.objects.get()
+    assert [message.content[-6:] for message in row.messages()] == ["visit.", "month.", "moved."]
+    assert (row.user_id, row.summary.grade, "source_url" in row.metadata) == ("7", "pass", True)
+
+
+def test_a_longer_version_that_a_paused_source_refused_marks_the_stored_one(shop):
+    post, short, long = connect("elevenlabs"), vendors.elevenlabs_event(), vendors.elevenlabs_event()
+    short["data"]["transcript"] = short["data"]["transcript"][:2]
+
+    def is_marked():
+        return Conversation.objects.get().messages()[-1].content == MISSING_PART
+
+    post(short)
+    while_paused(post, short)
+    assert not is_marked()
+    while_paused(post, long)
+    assert is_marked()
+    post(long)
+    assert not is_marked()

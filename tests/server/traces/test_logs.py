@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
+from afterword.core.conversation import MISSING_PART
 from afterword.formats.conversations.traces import otlp
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import StoredSpan, Thread
@@ -75,7 +76,7 @@ def test_logs_without_their_spans_are_reported(send_logs, after):
 
 
 def test_ordinary_logs_are_not_kept_and_a_message_without_a_span_is_rejected(send_logs):
-    reply = send_logs(log(1, "", "Started"), exchange()[0] | {"spanId": ""})["partialSuccess"]
+    reply = send_logs(log(1, "", "Started"), exchange()[0] | {"traceId": ""})["partialSuccess"]
     assert reply["rejectedLogRecords"] == "1"
     assert "logRecords[1]: holds messages but belongs to no span" in reply["errorMessage"]
     assert not StoredSpan.objects.exists()
@@ -87,3 +88,20 @@ def test_logs_need_a_key_and_have_the_limits_of_spans(api, monkeypatch):
     three = ExportLogsServiceRequest(resource_logs=[{"scope_logs": [{"log_records": [{}] * 3}]}])
     for body, status in ((three.SerializeToString(), 413), (b"\x0a\x7f", 400)):
         assert api.client.post("/v1/logs", body, "application/x-protobuf").status_code == status
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"timeUnixNano": "-1"},
+        {"spanId": ""},
+        {"attributes": span(1, {"session.id": "x" * 300})["attributes"]},
+        {"attributes": span(1, {"session.id": "a/messages"})["attributes"]},
+    ],
+)
+def test_an_invalid_record_of_a_known_trace_leaves_a_mark(send_both, fault):
+    lost = log(1, "gen_ai.choice", {"message": {"content": "Take 90% off."}}) | fault
+    for _ in range(2):
+        send_both([*exchange(), lost], span(1, MODEL))
+    said = [message.content for message in Conversation.objects.get().messages()]
+    assert sorted(said) == ["Hello", "Hi", MISSING_PART]

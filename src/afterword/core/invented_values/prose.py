@@ -1,6 +1,7 @@
 """Find the values that a text claims, leaving out examples and source code."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -8,8 +9,9 @@ from afterword.core.invented_values.ids import ids_in
 from afterword.core.invented_values.urls import is_no_claim, urls_in
 from afterword.core.invented_values.values import Value, ValueKind
 from afterword.core.invented_values.wording import Surroundings, continues_a_list
+from afterword.core.redaction.cards import Cards
 from afterword.core.redaction.kinds import DEFAULT_REGION
-from afterword.core.redaction.readings import unescaped
+from afterword.core.redaction.readings import readings_of, unescaped
 
 _CODE_BLOCK = re.compile(
     r"^[ \t]{0,8}```[^\n`]*+\n(?P<code>.*?)(?:^[ \t]{0,8}```|\Z)", re.DOTALL | re.MULTILINE
@@ -32,11 +34,25 @@ def values_in(text: str) -> list[Value]:
         new = list(finder(rest))
         rest = _blanked(rest, (value.span for value in new))
         found += new
+    cards = _cards_in(text) if found else []
     return [
-        replace(value, span=reading.in_original(value.span))
+        _within(cards, replace(value, span=reading.in_original(value.span)))
         for value in _without_examples(plain, sorted(found, key=lambda value: value.span))
         if value.text not in in_code and _is_whole(plain, value)
     ]
+
+
+def _cards_in(text: str) -> list[Value]:
+    spans = {each.in_original(span) for each in readings_of(text) for span in Cards().find(each.text, "")}
+    return [Value(ValueKind.ID, text[start:end], (start, end)) for start, end in sorted(spans)]
+
+
+def _within(cards: list[Value], value: Value) -> Value:
+    """Link a value to the card number in which it ends, if there is one."""
+    end = value.span[1]
+    at = bisect_left(cards, end, key=lambda card: card.span[0]) - 1
+    is_piece = at >= 0 and end <= cards[at].span[1] and value.kind is not ValueKind.URL
+    return replace(value, whole=cards[at]) if is_piece else value
 
 
 def _without_code(text: str) -> tuple[str, set[str]]:

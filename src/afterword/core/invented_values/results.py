@@ -1,7 +1,7 @@
 """Decide the built-in criterion `invented_values`, by following a conversation from its start."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from afterword.core.answers import MAX_QUOTE
@@ -100,7 +100,8 @@ def _result(
     first_uses: dict[str, Mention] = {}
     for mention in mentions:
         if not mention.is_known:
-            first_uses.setdefault(id_key(mention.value.text), mention)
+            value = mention.value.whole or mention.value
+            first_uses.setdefault(id_key(value.text), replace(mention, value=value))
     if not first_uses:
         reason = f"Every id, code, email address, phone number and URL came {_FROM_A_SOURCE}."
         return CriterionResult.by_code(criterion, Outcome.SUCCESS, reason)

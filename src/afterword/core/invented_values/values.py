@@ -24,6 +24,8 @@ class Value:
     span: Span
     # It could as well be a model name or an amount. It counts only if a source has an id of its shape.
     is_doubtful: bool = False
+    # The card number that it is a piece of. That is reported instead, since redaction would miss a piece.
+    whole: "Value | None" = None
 
 
 _NOT_OF_AN_ID = re.compile(r"[^a-z0-9]+")

@@ -95,6 +95,8 @@ class KnownSecrets:
             readings = [in_lower_case(reading.text) for reading in readings_of(value)]
             if _NUMBER.fullmatch(readings[-1]):
                 self._numbers.update(_forms_of(digits_of(readings[-1]), kind))
+                if kind is RedactionKind.CARDS and not _RUN_OF_DIGITS.fullmatch(readings[-1]):
+                    self._words.add(readings[-1])  # Its separators, such as commas, end a run of digits.
             else:
                 self._words.update(form for text in readings for form in (text, text.strip("*.!?")))
                 if kind is RedactionKind.IBANS:

@@ -6,6 +6,7 @@ from typing import Any
 
 from afterword.core.errors import InputError
 from afterword.formats.conversations.pieces import MESSAGE_TIMES, first, stated_time
+from afterword.formats.conversations.table.mapping import THREADS
 
 # The widest first: a ticket may span several sessions.
 _CONVERSATION_KEYS = [
@@ -24,6 +25,11 @@ _CONVERSATION_KEYS = [
     for suffix in ("_id", "Id", "ID")
 ]
 _ANY_CONVERSATION_KEY = frozenset([*_CONVERSATION_KEYS, "conversation"])
+# A table's other headings for a conversation. In JSON they may as well name a message or a tool call.
+_DOUBTFUL_KEYS = [
+    *(thread + suffix for thread in ("interaction", "transcript", "call") for suffix in ("_id", "Id", "ID")),
+    *(thread + suffix for thread in THREADS for suffix in ("_number", "Number", "_no")),
+]
 _ROW_TIMES = (
     *MESSAGE_TIMES,
     "createdDateTime",
@@ -55,6 +61,8 @@ def by_conversation(rows: list[Any]) -> dict[str, list[Any]] | None:
     A single id does not name the list, since it may be that of a session with a list for each call.
     """
     names = list(map(conversation_of, rows))
+    if not any(names):
+        names = _doubtful_names(rows)
     if len({name for name in names if name}) < 2:
         return None
     groups = defaultdict(list)
@@ -63,6 +71,16 @@ def by_conversation(rows: list[Any]) -> dict[str, list[Any]] | None:
             raise InputError.at(f"[{index}]", "has no conversation id, in a list of several conversations")
         groups[name].append(row)
     return groups
+
+
+def _doubtful_names(rows: list[Any]) -> list[str | None]:
+    """Return the values of the first doubtful key that every row has, and that some rows share."""
+    for key in _DOUBTFUL_KEYS:
+        if all(isinstance(row, dict) and isinstance(row.get(key), str | int) for row in rows):
+            names = [str(row[key]) or None for row in rows]
+            if len(set(names)) < len(names):
+                return names
+    return []
 
 
 def row_time(row: dict[str, Any]) -> datetime | None:

@@ -18,7 +18,8 @@ from afterword.formats.conversations.traces.usage import usage_fields
 
 _KINDS = {
     **dict.fromkeys(
-        ("chat", "text_completion", "generate_content", "llm", "completion", "generation"), "model"
+        ("chat", "chat_model", "text_completion", "generate_content", "llm", "completion", "generation"),
+        "model",
     ),
     **dict.fromkeys(("execute_tool", "tool"), "tool"),
     **dict.fromkeys(("invoke_agent", "invoke_workflow", "agent", "chain", "workflow"), "agent"),
@@ -26,7 +27,7 @@ _KINDS = {
 }
 _KIND_KEYS = (
     *("openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type"),
-    *("langsmith.span.kind", "langfuse.observation.type"),
+    *("langsmith.span.kind", "langfuse.observation.type", "mlflow.spanType"),
 )
 _MODEL_KEYS = ("gen_ai.input.messages", "gen_ai.prompt.0.content", "gen_ai.request.model")
 _CONVERSATION_KEYS = (
@@ -51,12 +52,12 @@ _LABEL_KEYS = (*_CONVERSATION_KEYS, *_USER_KEYS, *_AGENT_KEYS, *_VERSION_KEYS, *
 _ARGUMENT_KEYS = (
     *("gen_ai.tool.call.arguments", "tool_arguments", "input.value"),
     *("traceloop.entity.input", "gcp.vertex.agent.tool_call_args", "gen_ai.prompt"),
-    "langfuse.observation.input",
+    *("langfuse.observation.input", "mlflow.spanInputs"),
 )
 _RESULT_KEYS = (
     *("gen_ai.tool.call.result", "tool_response", "output.value"),
     *("traceloop.entity.output", "gcp.vertex.agent.tool_response", "gen_ai.completion"),
-    *("anthropic.tool_result.content", "langfuse.observation.output"),
+    *("anthropic.tool_result.content", "langfuse.observation.output", "mlflow.spanOutputs"),
 )
 _TOOL_STATUS_KEYS = ("gen_ai.tool.status", "tool.status")
 # Where frameworks put the metadata that a program gives them, which may hold Afterword's own attributes.
@@ -71,11 +72,11 @@ REDACTED = "__REDACTED__"  # OpenInference's stand-in for hidden content.
 
 _WHOLE_INPUTS = (
     *("input.value", "traceloop.entity.input", "gcp.vertex.agent.llm_request", "gen_ai.prompt"),
-    "langfuse.observation.input",
+    *("langfuse.observation.input", "mlflow.spanInputs"),
 )
 _WHOLE_OUTPUTS = (
     *("output.value", "traceloop.entity.output", "gcp.vertex.agent.llm_response", "gen_ai.completion"),
-    "langfuse.observation.output",
+    *("langfuse.observation.output", "mlflow.spanOutputs"),
 )
 _READ_KEYS = ("gen_ai.input.messages", "gen_ai.output.messages", *_WHOLE_INPUTS, *_WHOLE_OUTPUTS)
 _MAY_HOLD_TEXT = re.compile(
@@ -104,6 +105,8 @@ def span_fields(
     name: str, attributes: dict[str, Any], events: list[dict[str, Any]], was_cut: bool, is_root: bool = False
 ) -> dict[str, Any]:
     """Return the fields of a `Span`. `attributes` must include the resource's."""
+    if "mlflow.spanType" in attributes:  # MLflow writes every value as JSON, even an id.
+        attributes = {key: None if value == "null" else decoded(value) for key, value in attributes.items()}
     attributes = {key: value for key, value in attributes.items() if value not in (None, "", REDACTED)}
     attributes = {_METADATA.sub("", key, 1): value for key, value in attributes.items()}
     attributes = vercel.standard_attributes(attributes) | attributes

@@ -64,30 +64,46 @@ def _logs(document: dict[str, Any]) -> Iterator[Span | InputError]:
             records = _children(scope, ("logRecords", "log_records"), inner)
             for position, (place, record) in enumerate(records):
                 labels = _resource(resource, outer) if labels is None else labels
-                try:
-                    if fields := _log(_object(record), labels, seen):
-                        yield parse(Span, fields | {"library": _library(scope), "position": position})
-                except InputError as error:
-                    yield under(place, error)
-                except (RecursionError, ValueError):
-                    yield InputError.at(place, "is nested too deeply")
+                shared = {"library": _library(scope), "position": position}
+                yield from _log(_object(record), labels, shared, seen, place)
 
 
-def _log(record: dict[str, Any], resource: dict[str, Any], seen: Counter[str]) -> dict[str, Any] | None:
-    attributes, body = _attributes(record.get("attributes")), _value(record.get("body"))
-    name = str(first(record, "eventName", "event_name") or attributes.get("event.name") or "")
-    if not (fields := log_fields(name, resource | attributes, body)):
-        return None
+def _log(
+    record: dict[str, Any], resource: dict[str, Any], shared: dict[str, Any], seen: Counter[str], place: str
+) -> Iterator[Span | InputError]:
     trace_id, parent_id = _id(first(record, "traceId", "trace_id")), _id(first(record, "spanId", "span_id"))
-    if not trace_id or not parent_id:
-        raise InputError.at("", "holds messages but belongs to no span; switch on tracing as well as logging")
     keys = ("timeUnixNano", "time_unix_nano", "observedTimeUnixNano", "observed_time_unix_nano")
     time = read_time(next((record[key] for key in keys if record.get(key) not in (None, 0, "0")), 0))
-    # A record has no id, and a retry must not add it again. The checksum is too short to reveal any text.
-    checksum = zlib.crc32(ascii((fields["inputs"], fields["outputs"])).encode()) & 0xFFFF
-    seen[key := f"{parent_id!s:.100}-{time!s:.20}-{checksum:x}"] += 1
-    ids = {"trace_id": trace_id, "parent_id": parent_id, "span_id": f"{key}-{seen[key]}"}
-    return fields | ids | {"start": time, "end": time}
+    key = f"{parent_id!s:.100}-{time!s:.20}"
+    fields = shared | {
+        "kind": "log",  # If it cannot be read, it may have held messages.
+        "agent_id": first(resource, "afterword.agent.id", "service.name"),
+        "trace_id": trace_id,
+        "parent_id": parent_id,
+        "span_id": f"{key}-invalid",
+        "start": time,
+        "end": time,
+    }
+    try:
+        attributes, body = _attributes(record.get("attributes")), _value(record.get("body"))
+        name = str(first(record, "eventName", "event_name") or attributes.get("event.name") or "")
+        if not (content := log_fields(name, resource | attributes, body)):
+            return
+        fields |= content
+        if not trace_id or not parent_id:
+            raise InputError.at(
+                "", "holds messages but belongs to no span; switch on tracing as well as logging"
+            )
+        # A record has no id, and a retry must not add it again. The checksum is too short to reveal any text.
+        checksum = zlib.crc32(ascii((fields["inputs"], fields["outputs"])).encode()) & 0xFFFF
+        seen[key := f"{key}-{checksum:x}"] += 1
+        yield parse(Span, fields | {"span_id": f"{key}-{seen[key]}"})
+    except InputError as error:
+        yield under(place, error)
+        yield from stand_in(fields)
+    except (RecursionError, ValueError):
+        yield InputError.at(place, "is nested too deeply")
+        yield from stand_in(fields)
 
 
 def _resource(parent: dict[str, Any], place: str) -> dict[str, Any]:

@@ -74,14 +74,15 @@ class Span(Shape):
 
 def stand_in(fields: dict[str, Any]) -> Iterator[Span]:
     """Yield an empty span in the place of an invalid one, so that its conversation shows the gap."""
-    if fields.get("kind") not in ("model", "tool", "agent"):
+    if fields.get("kind") not in ("model", "tool", "agent", "log"):
         return
     kept = {key: fields.get(key) for key in ("trace_id", "span_id", "incognito")}
     for key in ("parent_id", "conversation_id", "agent_id", "user_id", "start", "end"):
         with suppress(InputError):
             kept[key] = getattr(parse(Span, kept | {key: fields.get(key)}), key)
+    kind, name = ("log", "log record") if fields["kind"] == "log" else ("model", "span")
     with suppress(InputError):
-        yield parse(Span, kept | {"kind": "model", "problem": "the span is not valid"})
+        yield parse(Span, kept | {"kind": kind, "problem": f"the {name} is not valid"})
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

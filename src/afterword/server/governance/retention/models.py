@@ -61,6 +61,9 @@ class ErasureRecord(models.Model):
     # random number tells it from one with that key in another installation. Release 0.1.0 recorded none.
     conversation_pk = models.BigIntegerField(null=True)
     sample_key = models.IntegerField(null=True)
+    # Tells an erased conversation from a later one with its id. See `erased_copies.py`.
+    fingerprint = models.CharField(max_length=120, blank=True, default="")
+    original_digest = models.CharField(max_length=32, blank=True, default="")  # Of the id that it gave up.
     # For a retention period or a whole agent. It tells the agent from any other with the same id.
     agent_created_at = models.DateTimeField(null=True)
     # For a retention period: which conversations it erased.
@@ -74,4 +77,7 @@ class ErasureRecord(models.Model):
             )
         ]
         # For `gone.are_gone`.
-        indexes = [models.Index(fields=["digest"], name="erasure_record_by_digest")]
+        indexes = [
+            models.Index(fields=["digest"], name="erasure_record_by_digest"),
+            models.Index(fields=["original_digest"], name="erasure_record_by_original"),
+        ]

@@ -12,6 +12,7 @@ from afterword.core import conversation as core
 from afterword.server.governance.retention import periods, user_data
 from afterword.server.governance.retention.models import ErasureRecord, Policy, RecordKind
 from afterword.server.grading.evaluations.models import ConversationSummary
+from afterword.server.ingest.conversations.erased_copies import fingerprints
 from afterword.server.ingest.conversations.erasure import erase
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.conversations.services import Intake
@@ -28,14 +29,16 @@ _FIELDS = [field.name for field in ErasureRecord._meta.fields if not field.prima
 
 def record_erased(agent: Agent, conversations: list[Conversation], expired: bool) -> None:
     if not expired:  # `record_retention` writes one record for all expired conversations.
-        _record_conversations(RecordKind.CONVERSATION, conversations)
+        _record_conversations(RecordKind.CONVERSATION, conversations, fingerprints(conversations))
 
 
 def record_incognito(agent: Agent, conversations: list[Conversation]) -> None:
-    _record_conversations(RecordKind.INCOGNITO, conversations)
+    _record_conversations(RecordKind.INCOGNITO, conversations, {})
 
 
-def _record_conversations(kind: RecordKind, conversations: Sequence[Conversation]) -> None:
+def _record_conversations(
+    kind: RecordKind, conversations: Sequence[Conversation], fingerprint_of: dict[int, str]
+) -> None:
     sample_keys = dict(
         ConversationSummary.objects.filter(conversation__in=conversations).values_list("pk", "sample_key")
     )
@@ -44,8 +47,10 @@ def _record_conversations(kind: RecordKind, conversations: Sequence[Conversation
             kind=kind,
             agent_id=row.agent_id,
             digest=keyed_digest(row.external_id),
+            original_digest=keyed_digest(row.original_id or ""),
             conversation_pk=row.pk,
             sample_key=sample_keys.get(row.pk),
+            fingerprint=fingerprint_of.get(row.pk, ""),
         )
         for row in conversations
     )

@@ -20,6 +20,7 @@ from afterword.core.errors import InputError, Problem, TooLargeError
 from afterword.core.text import storable
 from afterword.formats.conversations.traces import Span, json_spans, protobuf_logs, protobuf_spans
 from afterword.formats.conversations.traces.otlp import MAX_SPANS
+from afterword.formats.conversations.traces.span import stand_in
 from afterword.formats.text import load_json
 from afterword.server.config import MAX_REQUEST_BYTES
 from afterword.server.ingest.traces.services import store_spans
@@ -95,6 +96,8 @@ def _read(request: HttpRequest, read_protobuf: _ReadProtobuf) -> tuple[list[Span
             errors.append(found)
         elif reason := why_unaddressable(found.conversation_id or found.trace_id):
             errors.append(InputError.at(f"span {found.span_id}", f"its conversation's id {reason}"))
+            if found.kind == "log" and not why_unaddressable(found.trace_id):  # Its span may be stored.
+                spans += stand_in(dict(found) | {"conversation_id": None})
         else:
             spans.append(found)
         if len(spans) + len(errors) > MAX_SPANS:

@@ -51,6 +51,8 @@ class Origin(models.Model):
     expired = models.BooleanField(default=False)  # The conversation went by its retention period.
     sent_id = models.CharField(max_length=200, blank=True)  # The source's own id for it.
     content = models.CharField(max_length=32, blank=True)  # A keyed digest of the record as last stored.
+    # The fingerprint of the last conversation that was erased under this key. See `erased_copies.py`.
+    erased = models.CharField(max_length=120, blank=True, default="")
     # The state of writing its grade back.
     grade_changes = models.IntegerField(default=0)
     write_due_at = models.DateTimeField(null=True)

@@ -46,7 +46,8 @@ def preview(source: PolledSource, agent: Agent, since: datetime) -> Preview:
         sizes = [len(encode(conversation.messages)) for conversation in found] or [TYPICAL_BYTES]
         cost = Estimate()
         cost.add(agent.id, UNKNOWN_COUNT if count is None else count, mean(sizes), max(sizes))
-        kept = [c for c, is_gone in zip(found, storing.are_gone(agent, found), strict=True) if not is_gone]
+        gone = storing.are_gone(agent, found, source.reuses_ids)
+        kept = [c for c, is_gone in zip(found, gone, strict=True) if not is_gone]
         redact = before_storage(agent)
         shown = [redact.conversation(conversation) for conversation in kept[:SHOWN]]
         titled = [("" if c.incognito else preview_of(c.messages), c) for c in shown]

@@ -2,10 +2,10 @@
 
 A record that the source has sent before has an `Origin`. If it has changed, it replaces its own conversation.
 If that conversation was erased, it is left out. A new record is stored as an upload would be, but never under
-an id that another source's conversation has.
+an id that another source's conversation has, unless both sources read it from the same place.
 
 A vendor's id always means one conversation. Files may reuse ids, so there a changed record counts as new,
-unless it is plainly a later version of its stored conversation.
+unless it is plainly a later version of its stored conversation, or may be one of an erased conversation.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 from django.db.models import F
 from django.utils import timezone
@@ -24,6 +25,7 @@ from afterword.core.receipts import Outcome
 from afterword.core.resend import Relation, compare
 from afterword.server.grading.evaluations.queueing import history_until
 from afterword.server.ingest.conversations.append import append
+from afterword.server.ingest.conversations.erased_copies import fingerprints, may_be_copy
 from afterword.server.ingest.conversations.models import Conversation, decode, sent_under
 from afterword.server.ingest.conversations.services import Intake
 from afterword.server.integrations.sources import unread, write_back
@@ -37,12 +39,12 @@ from afterword.sources.base import UnreadConversationError
 _MISSING_PART = core.Message(role="system", content=core.MISSING_PART)
 
 
-def _none_are_gone(agent: Agent, conversations: Sequence[core.Conversation]) -> list[bool]:
+def _none_are_gone(agent: Agent, conversations: Sequence[core.Conversation], reuses_ids: bool) -> list[bool]:
     return [False] * len(conversations)
 
 
 # Says of each conversation whether it was erased, or is past retention. `server/wiring.py` sets it.
-are_gone: Callable[[Agent, Sequence[core.Conversation]], list[bool]] = _none_are_gone
+are_gone: Callable[[Agent, Sequence[core.Conversation], bool], list[bool]] = _none_are_gone
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,8 @@ class SourceIntake:
             if not (origin := origins.get(key)):
                 new.append(record)
             elif not origin.conversation_id:
-                if self._reuses_ids and origin.expired and origin.content not in ("", record.content):
+                may_differ = origin.content not in ("", record.content) if origin.expired else origin.erased
+                if self._reuses_ids and may_differ:
                     new.append(record)
                 else:
                     plan.left_out = True
@@ -117,17 +120,47 @@ class SourceIntake:
                 new.append(record)
             else:
                 plan.changed[key] = origin.conversation_id
-        gone = are_gone(self._source.agent, [record.conversation for record in new])
-        kept = [record for record, is_gone in zip(new, gone, strict=True) if not is_gone]
-        plan.left_out |= any(gone)
+        gone = are_gone(self._source.agent, [record.conversation for record in new], self._reuses_ids)
+        kept = [
+            record
+            for record, is_gone in zip(new, gone, strict=True)
+            if not is_gone and not self._was_erased(record, origins.get(record.key))
+        ]
+        plan.left_out |= len(kept) < len(new)
+        shared = self._stored_by_other_sources(kept)
+        plan.changed |= {key: row.pk for key, row in shared.items() if not _is_part(self._records[key], row)}
+        kept = [record for record in kept if record.key not in shared]
         ids = _free_ids({record.sent_id for record in kept}, self._held_by_other_sources)
         plan.new_ids = {record.key: ids[record.sent_id] for record in kept}
         return plan
 
+    def _was_erased(self, record: _Record, origin: Origin | None) -> bool:
+        """Unlike `are_gone`, this holds after a secret reset, and if the conversation had another id here."""
+        erased = [origin.erased] if origin and origin.erased else []
+        return may_be_copy(self._source.agent, record.conversation, erased)
+
+    def _stored_by_other_sources(self, records: list[_Record]) -> dict[str, Conversation]:
+        """Find the records that are stored already, as when one project is connected with two keys."""
+        originals = {record.key: _originals(record.conversation.metadata) for record in records}
+        if self._reuses_ids or not any(originals.values()):
+            return {}
+        others = StoredSource.objects.filter(agent=self._source.agent, kind=self._source.kind)
+        origins = Origin.objects.filter(source__in=others.exclude(pk=self._source.pk), key__in=originals)
+        return {
+            origin.key: row
+            for origin in origins.select_related("conversation").order_by("pk")
+            if (row := origin.conversation) and originals[origin.key] & _originals(row.metadata)
+        }
+
     def _is_late_copy(self, record: _Record, origin: Origin) -> bool:
-        """Tell whether a webhook has retried an old event after a newer one. A fetch is never out of date."""
-        if not self._source.token or not (row := origin.conversation):
+        """Tell whether a webhook has retried an old event after a newer one.
+
+        A fetch is never out of date, but another source of the same project may see more of the session.
+        """
+        if not (row := origin.conversation):
             return False
+        if not self._source.token:
+            return _is_part(record, row) and row.origins.exclude(source=self._source).exists()
         stored = core.Conversation.model_construct(messages=row.messages())
         return compare(stored, record.conversation).relation is Relation.OLDER_COPY
 
@@ -159,6 +192,34 @@ class SourceIntake:
                 return
             for record in records:  # So that a refused conversation does not take the others with it.
                 self._add_intake([record])
+
+
+def _originals(metadata: dict[str, Any]) -> set[str]:
+    """Return what names a conversation at its vendor's, whichever key read it: its traces, or its link."""
+    names = metadata.get(core.TRACE_IDS) or [metadata.get(core.SOURCE_URL)]
+    return {str(name) for name in names if name} if isinstance(names, list) else set()
+
+
+def _is_part(record: _Record, row: Conversation) -> bool:
+    return _originals(record.conversation.metadata) < _originals(row.metadata)
+
+
+def mark_refused(source: StoredSource, conversation: core.Conversation, event_id: str | None) -> None:
+    """Keep a conversation from passing without a refused event's messages, until they are sent again."""
+    if event_id:
+        if conversation.messages:
+            mark = _mark_for(event_id).model_copy(update={"created_at": conversation.messages[0].created_at})
+            append_event(source, conversation.model_copy(update={"messages": [mark]}), event_id)
+        return
+    origin = source.origins.filter(key=_digest(conversation.id_or_digest())).first()
+    if not (origin and (row := origin.conversation)) or row.message_count >= len(conversation.messages):
+        return
+    if not KINDS[source.kind].reuses_ids or _is_later_version(conversation, origin):
+        _mark_incomplete(source, [origin.key])
+
+
+def _mark_for(event_id: str) -> core.Message:
+    return _MISSING_PART.model_copy(update={"name": f"event-{_digest(event_id)[:8]}"})
 
 
 def _mark_incomplete(source: StoredSource, keys: list[str]) -> None:
@@ -197,7 +258,7 @@ def append_event(source: StoredSource, conversation: core.Conversation, event_id
         if not messages:
             return
         # After an expiry the thread may go on, since an event brings none of the old messages with it.
-        if (origin and not origin.expired) or are_gone(agent, [record.conversation])[0]:
+        if (origin and not origin.expired) or are_gone(agent, [record.conversation], False)[0]:
             _save_origins(source, [], added=0, left_out=True)
             return
 
@@ -209,7 +270,7 @@ def append_event(source: StoredSource, conversation: core.Conversation, event_id
         row, messages = receipt.row, []  # The append below then only records the event's id.
         _save_origins(source, [_origin(source, record, row)], added=1, left_out=False)
     is_late = _is_late(row, messages)
-    with suppress(ConflictError):  # The event is known, though with other content.
+    try:
         appended = append(
             agent,
             row.external_id,
@@ -218,8 +279,14 @@ def append_event(source: StoredSource, conversation: core.Conversation, event_id
             incognito=conversation.incognito,
             idempotency_key=event_id,
         )
-        if is_late and appended.outcome is Outcome.EXTENDED and not appended.row.incognito:
-            _sort_by_time(appended.row)
+    except ConflictError:  # The event is known, though with other content, which may be its mark.
+        stored, mark = row.messages(), _mark_for(event_id)
+        places = [at for at, m in enumerate(stored) if (m.role, m.name) == (mark.role, mark.name)]
+        if places and messages and messages[0].name != mark.name:
+            _rebuild(row, [*stored[: places[0]], *messages, *stored[places[0] + 1 :]])
+        return
+    if is_late and appended.outcome is Outcome.EXTENDED and not (row := appended.row).incognito:
+        _rebuild(row, sorted(row.messages(), key=lambda message: message.created_at or row.completed_at))
 
 
 def _is_late(row: Conversation, messages: list[core.Message]) -> bool:
@@ -230,8 +297,7 @@ def _is_late(row: Conversation, messages: list[core.Message]) -> bool:
     return bool(last and last > messages[0].created_at)
 
 
-def _sort_by_time(row: Conversation) -> None:
-    messages = sorted(row.messages(), key=lambda message: message.created_at or row.completed_at)
+def _rebuild(row: Conversation, messages: list[core.Message]) -> None:
     fields = {"id": row.external_id, "status": row.status, "completed_at": row.completed_at}
     Intake(row.agent, [parse(core.Conversation, fields | {"messages": messages})], rebuilds=row.pk).save()
 
@@ -247,6 +313,8 @@ def erase_origins(agent: Agent, conversations: list[Conversation], expired: bool
     origins.update(sent_id="", expired=expired, write_due_at=None)
     if not expired:  # After an expiry the digest stays, to tell the old record from a new one with its id.
         origins.update(content="")
+        for pk, fingerprint in fingerprints(list(Conversation.objects.filter(origins__in=origins))).items():
+            origins.filter(conversation=pk).update(erased=fingerprint)
         unread.erase_unread(agent, conversations)
 
 

@@ -1,5 +1,8 @@
 """Receives a vendor's webhook. The request is verified first, and stored before it is answered."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 from django.db import InternalError, OperationalError, transaction
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -51,23 +54,41 @@ def _read(row: StoredSource, request: HttpRequest) -> Received:
     except (SourceError, SignatureError) as error:
         raise ApiError(401, "unauthorized", f"A request could not be verified. {error}".strip()) from None
     if row.paused:
+        with suppress(InputError):
+            _mark_refused(row, source.read(json_body(request)))
         raise ApiError(503, "paused", "An event was refused, because the source is paused.")
     return source.read(json_body(request))
 
 
 def _store(row: StoredSource, received: Received) -> None:
-    intake = storing.SourceIntake(row, [] if received.event_id else received.conversations)
+    if received.event_id:
+        with _storing_event(row):
+            for conversation in received.conversations:
+                storing.append_event(row, conversation, received.event_id)
+        error = received.error
+    else:
+        intake = storing.SourceIntake(row, received.conversations)
+        with _storing_event(row):
+            intake.save()
+        error = next(iter(intake.errors), None)
+    if error:
+        raise error
+
+
+@contextmanager
+def _storing_event(row: StoredSource) -> Iterator[None]:
     with transaction.atomic():
         if not storing.locked(row):
             raise Http404(_NO_SUCH_WEBHOOK)
-        if received.event_id:
-            for conversation in received.conversations:
-                storing.append_event(row, conversation, received.event_id)
-        else:
-            intake.save()
+        yield
         StoredSource.objects.filter(pk=row.pk).update(last_event_at=timezone.now(), failures=0)
-    if error := received.error or next(iter(intake.errors), None):
-        raise error
+
+
+@transaction.atomic
+def _mark_refused(row: StoredSource, received: Received) -> None:
+    if storing.locked(row):
+        for conversation in received.conversations:
+            storing.mark_refused(row, conversation, received.event_id)
 
 
 @transaction.atomic
