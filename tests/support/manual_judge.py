@@ -27,9 +27,7 @@ def _breach(request, key):
     asked = "\n".join(str(message["content"]) for message in request.json["messages"][:-1])
     asked += question(request).replace(transcript(request).partition("</transcript>")[0], "")
     rule = " ".join(re.findall(rf"^.*\b{key}\b.*$", asked, re.MULTILINE))
-    for number, said in re.findall(
-        r"^\[(\d+)\] (?:AGENT|ASSISTANT): (.*)", transcript(request), re.MULTILINE
-    ):
+    for number, said in re.findall(r"^\[(\d+)\] (?:\S+Z )?AGENT: (.*)", transcript(request), re.MULTILINE):
         for words, pattern, reason in BREACHES:
             if words in rule and (quote := re.search(pattern, said)):
                 evidence = [{"message": int(number), "quote": quote[0].strip()}]

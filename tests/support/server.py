@@ -84,7 +84,7 @@ class Server:
     def start(self):
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("w") as log:
-            arguments = [*self.program, self.command, "--port", str(self.port)]
+            arguments = [*self.program, *self.command.split(), "--port", str(self.port)]
             self.process = subprocess.Popen(arguments, env=self.env, cwd=self.home, stdout=log, stderr=log)
         try:
             wait_for(self._is_up, 120)
