@@ -1,1 +1,1 @@
-"""Afterword beside Phoenix, DeepEval and MLflow. `docs/performance.md` gives the method."""
+"""Afterword beside Phoenix, DeepEval and MLflow. `docs/explanation/performance.md` gives the method."""

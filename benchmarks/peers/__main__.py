@@ -1,4 +1,4 @@
-"""Measures Afterword beside its peers, and prints the table as Markdown.
+"""Measures Afterword beside its peers, and prints the tables as Markdown.
 
 python -m benchmarks.peers
 python -m benchmarks.peers --only throughput cpu --no-peers
@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from benchmarks.peers import environments, sizing
 from benchmarks.peers.bench import Bench, clear_settings
 from benchmarks.peers.rows import ROWS, costs
-from benchmarks.peers.table import PEERS, side_by_side
+from benchmarks.peers.table import PEERS, tables_of
 
 NAMES = [*ROWS, "sizing"]
 
@@ -26,21 +26,18 @@ def read_options():
     add("--quick", action="store_true", help="tiny sizes, which only show that the benchmark works")
     add("--no-peers", action="store_true", help="measure Afterword alone")
     add("--resume", action="store_true", help="keep the figures in results.json, and take the rest")
-    scripts, work = environments.CHECKOUT.parent / "shared" / "peers", user_cache_path("afterword-peers")
-    add("--scripts", type=Path, default=scripts, help="the mock judge, the workload and the peers' scripts")
+    work = user_cache_path("afterword-peers")
     add("--work", type=Path, default=work, help="for environments, databases and results.json")
     options = parser.parse_args()
-    if not (options.scripts / "workload.py").exists():
-        parser.error(f"{options.scripts} has no workload.py; name the peers' folder with --scripts")
     if options.resume and not (options.work / "results.json").exists():
         parser.error(f"{options.work} has no results.json to resume from")
     return options
 
 
 def conditions(bench):
-    said = [f"{bench.results['hardware']}."]
+    said = [f"Measured on {bench.results['hardware']}, with `AFTERWORD_TOPICS=off`."]
     if bench.peers:
-        wanted = {each for name in PEERS for each in environments.requirements(bench.scripts, name)}
+        wanted = {each for name in PEERS for each in environments.requirements(name)}
         said.append(f"Peers: {', '.join(sorted(wanted))}.")
     if bench.results["quick"]:
         said.append("The sizes were tiny, so the figures and verdicts mean nothing.")
@@ -52,9 +49,9 @@ def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     clear_settings()
     how = {"quick": options.quick, "peers": not options.no_peers, "resume": options.resume}
-    with Bench(options.scripts, options.work, **how) as bench:
+    with Bench(options.work, **how) as bench:
         lines = [line for name in options.only if name in ROWS for line in ROWS[name](bench)]
-        tables = [side_by_side(lines)] if lines else []
+        tables = tables_of(lines)
         if "sizing" in options.only and (measured := costs(bench)):
             tables += sizing.tables(measured)
         print(*tables, conditions(bench), sep="\n\n")

@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import runpy
 import sys
 import time
 import traceback
@@ -15,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.peers import environments
+from benchmarks.peers import environments, workload
 from benchmarks.peers.mock import mock_judge
 from benchmarks.peers.processes import hardware
 
@@ -25,9 +24,9 @@ DATA_TYPES = {"text": "string"}
 class Bench(ExitStack):
     """Use it in a `with`."""
 
-    def __init__(self, scripts, work, *, quick=False, peers=True, resume=False):
+    def __init__(self, work, *, quick=False, peers=True, resume=False):
         super().__init__()
-        self.scripts, self.work, self.peers = scripts.resolve(), work.resolve(), peers
+        self.work, self.peers = work.resolve(), peers
         self.work.mkdir(parents=True, exist_ok=True)
         self.file, self.failures = self.work / "results.json", []
         self.results = {"hardware": hardware(), "quick": quick, "figures": {}}
@@ -61,7 +60,7 @@ class Bench(ExitStack):
         return Path(self.enter_context(TemporaryDirectory(dir=self.work)))
 
     def environment(self, name):
-        return environments.of_peer(self.scripts, self.work, name)
+        return environments.of_peer(self.work, name)
 
     def python(self, name):
         return self.environment(name) / "bin" / "python"
@@ -77,18 +76,15 @@ class Bench(ExitStack):
 
     @cached_property
     def judge(self):
-        return self.enter_context(mock_judge(self.scripts / "mock_judge.py"))
-
-    def workload(self, count):
-        return runpy.run_path(str(self.scripts / "workload.py"))["generate"](count)
+        return self.enter_context(mock_judge())
 
     def conversations(self, count):
-        return [{"id": c["id"], "messages": c["messages"]} for c in self.workload(count)["conversations"]]
+        return workload.generate(count)["conversations"]
 
     @cached_property
     def rubric(self):
         """The workload's, in Afterword's words."""
-        given = self.workload(0)["rubric"]
+        given = workload.RUBRIC
         return {
             "criteria": [
                 {"name": c["name"], "prompt": c["question"], "priority": c["severity"]}

@@ -107,12 +107,9 @@ def read_options():
     add("--only", nargs="+", choices=names, default=names, metavar="ROW", help=", ".join(names))
     add("--minutes", type=float, default=6, help="stop after this long, and print what was measured")
     add("--quick", action="store_true", help="tiny sizes, which only show that the benchmark works")
-    scripts = environments.CHECKOUT.parent / "shared" / "peers"
-    add("--scripts", type=Path, default=scripts, help="the folder of the mock judge and the workload")
     options = parser.parse_args()
-    for needed in (options.release / "src" / "afterword", options.scripts / "workload.py"):
-        if not needed.exists():
-            parser.error(f"{needed} does not exist")
+    if not (options.release / "src" / "afterword").exists():
+        parser.error(f"{options.release} is not a checkout of Afterword")
     return options
 
 
@@ -148,8 +145,8 @@ def main():
     rows = [row for row in ROWS if row.__name__ in options.only]
     with (
         TemporaryDirectory() as work,
-        SourceBench(environments.CHECKOUT, options.scripts, Path(work, "now"), quick=options.quick) as now,
-        SourceBench(options.release, options.scripts, Path(work, "then"), quick=options.quick) as then,
+        SourceBench(environments.CHECKOUT, Path(work, "now"), quick=options.quick) as now,
+        SourceBench(options.release, Path(work, "then"), quick=options.quick) as then,
     ):
         figures = measure(rows, now, then, options.minutes)
     cells = [table_row(row, figures[row, now], figures[row, then]) for row in rows]

@@ -10,6 +10,7 @@ from benchmarks.peers.processes import MB
 
 CHECKOUT = Path(__file__).parents[2]
 UV = shutil.which("uv", path=Path(sys.executable).parent) or "uv"
+SCRIPTS_FOLDER = Path(__file__).with_name("scripts")
 SCRIPTS = {
     "phoenix": ["peer_phoenix.py", "peer_phoenix_server.py"],
     "deepeval": ["peer_deepeval.py"],
@@ -17,15 +18,15 @@ SCRIPTS = {
 }
 
 
-def requirements(scripts, name):
+def requirements(name):
     """Each script names its own on its first line."""
-    lines = ((scripts / script).read_text().partition("\n")[0] for script in SCRIPTS[name])
+    lines = ((SCRIPTS_FOLDER / script).read_text().partition("\n")[0] for script in SCRIPTS[name])
     return sorted({wanted for line in lines for wanted in line.removeprefix("# requirements:").split()})
 
 
-def of_peer(scripts, work, name):
+def of_peer(work, name):
     """Kept until its requirements change."""
-    folder, wanted = work / name, requirements(scripts, name)
+    folder, wanted = work / name, requirements(name)
     installed = folder / "requirements.txt"
     if not installed.exists() or installed.read_text().split() != wanted:
         _install(folder, *wanted)

@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx2
 import psutil
@@ -58,10 +59,10 @@ class MockJudge:
 
 
 @contextmanager
-def mock_judge(script):
+def mock_judge():
     port = free_port()
     with (
-        running([sys.executable, script, port]) as process,
+        running([sys.executable, Path(__file__).with_name("mock_judge.py"), port]) as process,
         httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE) as client,
     ):
         judge = MockJudge(process, client)

@@ -8,7 +8,6 @@ import time
 from contextlib import ExitStack
 
 from benchmarks.peers import environments
-from benchmarks.peers.mock import MODEL
 from benchmarks.peers.processes import cpu_ms, memory_mb
 from benchmarks.peers.serving import AGENT, missing, send, serving, wait_for_the_last
 from tests.support.server import Server
@@ -17,8 +16,8 @@ GAP_SECONDS = 0.1
 IDLE_SECONDS = 3  # As long as Phoenix's script waits.
 
 
-def grading(bench, count, latency, fail_rate, provider="openai"):
-    with serving(bench, _through(provider)) as server:
+def grading(bench, count, latency, fail_rate):
+    with serving(bench) as server:
         return grade_on(bench, server, count, latency, fail_rate)
 
 
@@ -81,13 +80,13 @@ def ingest(bench, count, batch, grading):
     return {"a_second": count / seconds, "cpu_ms": cpu / count}
 
 
-def command_line(bench, count, provider):
+def command_line(bench, count):
     """All the CPU of `afterword grade`, its start included."""
     folder, conversations = bench.scratch(), bench.conversations(count)
     (folder / "rubric.json").write_text(json.dumps(bench.rubric))
     (folder / "conversations.jsonl").write_text("\n".join(map(json.dumps, conversations)))
     command = [*bench.program, "grade", "conversations.jsonl", "--rubric", "rubric.json", "--json"]
-    env = os.environ | bench.judge.env | _through(provider) | {"AFTERWORD_HOME": str(folder)}
+    env = os.environ | bench.judge.env | {"AFTERWORD_HOME": str(folder)}
     bench.judge.reset(latency=0)
     cpu = _cpu_of_ended_children()
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300)
@@ -98,7 +97,7 @@ def command_line(bench, count, provider):
 
 
 def footprint(bench):
-    """With no settings at all. The first start makes the database."""
+    """With no judge set. The first start makes the database."""
     figures = environments.size(bench.installed)
     server = Server(bench.scratch(), {}, program=bench.program)
     for start in ("first_start", "restart"):
@@ -111,11 +110,6 @@ def footprint(bench):
         finally:
             server.kill()
     return figures
-
-
-def _through(provider):
-    """`openai` at a URL is asked over plain HTTP; `openai-chat` through Pydantic AI and the SDK."""
-    return {"AFTERWORD_JUDGE": f"{provider}:{MODEL}"}
 
 
 def _cpu_of_ended_children():

@@ -59,5 +59,12 @@ def markdown(heading, rows):
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [heading, ["---"] * len(heading), *rows])
 
 
-def side_by_side(lines):
-    return markdown(["", "Afterword", *PEERS.values(), "Ratio", "Target", "Met"], map(Line.cells, lines))
+def tables_of(lines):
+    """Return a table of the lines that have a peer's figure, and one of the others."""
+    compared = [line.cells() for line in lines if line.peers]
+    alone = [cells[:2] + cells[-2:] for cells in (line.cells() for line in lines if not line.peers)]
+    tables = [
+        (["Beside the peers", "Afterword", *PEERS.values(), "Ratio", "Target", "Met"], compared),
+        (["Afterword alone", "Measured", "Target", "Met"], alone),
+    ]
+    return [markdown(heading, rows) for heading, rows in tables if rows]

@@ -9,7 +9,7 @@ from benchmarks.peers import environments, ours, rows, sizing
 from benchmarks.peers.bench import Bench
 from benchmarks.peers.processes import cpu_ms, running
 from benchmarks.peers.serving import missing
-from benchmarks.peers.table import Line, best, percentile, side_by_side
+from benchmarks.peers.table import Line, best, percentile, tables_of
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,9 @@ def test_a_line_is_met_only_when_each_of_its_targets_is(we, they, verdict):
 
 def test_the_table_puts_each_peer_in_its_column():
     line = Line("CPU", 15.04, {"mlflow": 1209.4, "phoenix": math.nan}, 0.0125, ratio_target=("at most", 0.1))
-    assert side_by_side([line]).endswith("| CPU | 15 | ? |  | 1,209 | 0.0125 | ratio at most 0.1 | yes |")
+    compared, alone = tables_of([Line("Memory", 250, target=("under", 200)), line])
+    assert compared.endswith("| CPU | 15 | ? |  | 1,209 | 0.0125 | ratio at most 0.1 | yes |")
+    assert alone.endswith("| Memory | 250 | under 200 | **no** |")
 
 
 def test_the_95th_percentile_of_forty_leaves_two_above_it():
@@ -77,11 +79,11 @@ def test_a_failed_measurement_loses_no_other_and_is_taken_again_on_resuming(tmp_
         taken.append(number)
         return {"value": 1 / number if len(taken) < 3 else 7}
 
-    taken, bench = [], Bench(tmp_path, tmp_path)
+    taken, bench = [], Bench(tmp_path)
     assert bench.take(inverse, 2)["value"] == 0.5
     assert math.isnan(bench.take(inverse, 0)["value"])
     assert bench.failures == ["inverse 0"]
-    resumed = Bench(tmp_path, tmp_path, resume=True)
+    resumed = Bench(tmp_path, resume=True)
     assert [resumed.take(inverse, number)["value"] for number in (2, 0)] == [0.5, 7]
     assert taken == [2, 0, 0]
 
@@ -90,9 +92,9 @@ class FromTheCheckout(Bench):
     program = [sys.executable, "-m", "afterword"]
 
 
-def test_the_real_server_grades_the_peers_workload_in_one_small_call_each(shared, tmp_path, monkeypatch):
+def test_the_real_server_grades_the_peers_workload_in_one_small_call_each(tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "_sustained", lambda bench: bench.take(ours.grading, 10, 0, 0))
-    with FromTheCheckout(shared / "peers", tmp_path, peers=False) as bench:
+    with FromTheCheckout(tmp_path, peers=False) as bench:
         assert [line.verdict for line in rows.calls(bench)] == ["yes", "yes"]
     [figures] = json.loads(bench.file.read_text())["figures"].values()
     assert (figures["calls"], figures["missing"]) == (1, 0)
