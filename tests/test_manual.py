@@ -121,7 +121,7 @@ def shop(tmp_path_factory, judge, template):  # noqa: F811
     with Server(tmp_path_factory.mktemp("shop"), judge.env, template=template) as server:
         server.add_agent("shop", yaml.safe_load((ROOT / "examples/rubric.yaml").read_text()))
         server.env["AFTERWORD_API_KEY"] = server.key
-        server.run("import", str(ROOT / "examples/chats.csv"), "--agent", "shop")
+        server.run("import", str(ROOT / "examples/chats.csv"), "--agent", "shop", "--evaluate")
         server.graded("shop", 2)
         server.write("DELETE FROM worker_worker")
     return Template(server.home / "data", server.env.get("AFTERWORD_DATABASE_URL", ""), server.key)
