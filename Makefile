@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock"
 
-.PHONY: demo test crash-test lint format migrations release-fixture lock
+.PHONY: demo test crash-test lint format docs reference screenshots migrations release-fixture lock
 
 demo: .venv/.product
 	@$(BIN)/afterword demo $(OPTIONS)
@@ -27,6 +27,16 @@ lint: .venv/.development
 format: .venv/.development
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+docs: .venv/.development
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
+	@echo "The manual is at build/docs/index.html"
+
+reference: .venv/.development
+	$(BIN)/python -m docs.tools.reference
+
+screenshots: .venv/.development .venv/.browser
+	$(BIN)/python -m docs.tools.screenshots $(OPTIONS)
 
 migrations: .venv/.development
 	$(BIN)/django-admin makemigrations --no-header --settings tests.support.django_settings --pythonpath .

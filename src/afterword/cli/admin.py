@@ -28,12 +28,13 @@ NoSecret = Annotated[
 File = Annotated[Path, typer.Argument(help="A file that `afterword backup` wrote.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Replace the installation's data without asking.")]
 Url = Annotated[
-    str, typer.Argument(envvar="AFTERWORD_DATABASE_URL", help="postgresql://... of an empty database.")
+    str,
+    typer.Argument(envvar="AFTERWORD_DATABASE_URL", help="The postgresql:// address of an empty database."),
 ]
 key_app = typer.Typer(help="API keys.", no_args_is_help=True)
 password_app = typer.Typer(help="People's passwords.", no_args_is_help=True)
 secret_app = typer.Typer(help="The secret that signs logins and encrypts stored keys.", no_args_is_help=True)
-Json = Annotated[bool, typer.Option("--json", help="Print one finding a line, as JSON.")]
+Json = Annotated[bool, typer.Option("--json", help="Print each finding as a line of JSON.")]
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "bold red"}
 _UNREACHABLE = {"database", "judge"}

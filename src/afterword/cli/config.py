@@ -19,7 +19,9 @@ from afterword.formats.settings_folder import AgentFolder
 
 app = typer.Typer(help="Keep the settings of the server at AFTERWORD_URL in git.", no_args_is_help=True)
 
-Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="It has a subfolder for each agent.")]
+Folder = Annotated[
+    Path, typer.Argument(metavar="FOLDER", help="The folder of settings, with a subfolder for each agent.")
+]
 Agents = Annotated[
     list[str] | None, typer.Option("--agent", metavar="ID", help="Only this agent; may be repeated.")
 ]
@@ -78,7 +80,9 @@ def diff(
     flips: Annotated[
         bool, typer.Option("--flips", help="Count the recent grades that the edited criteria would flip.")
     ] = False,
-    conversations: Annotated[int, typer.Option(min=1, max=200, help="How many --flips tries.")] = 50,
+    conversations: Annotated[
+        int, typer.Option(min=1, max=200, help="How many conversations --flips tries.")
+    ] = 50,
     spend: Annotated[bool, typer.Option("--spend", help="Let --flips ask the judge, at a cost.")] = False,
 ) -> None:
     """Show how the files differ from the server. Exits with 0 if they don't, and with 1 if they do."""

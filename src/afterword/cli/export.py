@@ -29,33 +29,42 @@ def _training(text: str, **options: Any) -> Any:
 
 
 def export(
-    agent: Annotated[str | None, _filter("ID", "The agent that had them.")] = None,
+    agent: Annotated[str | None, _filter("ID", "The agent whose conversations to export.")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="The file to write, if not standard output."),
     ] = None,
     to: Annotated[
         Format | None,
-        typer.Option("--format", case_sensitive=False, help="By default, as the file's name ends, or jsonl."),
+        typer.Option(
+            "--format", case_sensitive=False, help="By default, the file's extension, or else jsonl."
+        ),
     ] = None,
     transcripts: Annotated[bool, typer.Option("--transcripts", help="Include the messages.")] = False,
-    grade: Annotated[str | None, _filter("GRADE", "pass, warning or critical.", "--grade")] = None,
-    tag: Annotated[str | None, _filter("NAME", "With this tag.")] = None,
-    search: Annotated[str | None, _filter("WORDS", "With these words in the transcript.")] = None,
-    since: Annotated[str | None, _filter("TIME", "Ended at or after this date or time (UTC).")] = None,
-    until: Annotated[str | None, _filter("TIME", "Ended before it.")] = None,
+    grade: Annotated[
+        str | None, _filter("GRADE", "Only this grade: pass, warning or critical.", "--grade")
+    ] = None,
+    tag: Annotated[str | None, _filter("NAME", "Only those with this tag.")] = None,
+    search: Annotated[str | None, _filter("WORDS", "Only those with these words in the transcript.")] = None,
+    since: Annotated[
+        str | None, _filter("TIME", "Only those that ended at or after this date or time (UTC).")
+    ] = None,
+    until: Annotated[str | None, _filter("TIME", "Only those that ended before this date or time.")] = None,
     ids: Annotated[
         list[str] | None, _filter("ID", "Only this conversation; may be repeated.", "--id")
     ] = None,
     page_url: Annotated[
         str, _filter("URL", "The address of a filtered list, from the browser.", "--filter")
     ] = "",
-    training: Annotated[Training | None, _training("Save a zip archive of this kind instead.")] = None,
+    training: Annotated[
+        Training | None, _training("Save training data of this kind, as a zip archive.")
+    ] = None,
     test_percent: Annotated[
-        int | None, _training("Kept aside for testing; 10 by default.", min=0, max=100)
+        int | None, _training("The percentage kept aside for testing; 10 by default.", min=0, max=100)
     ] = None,
     people_only: Annotated[bool | None, _training("Only what a person has reviewed.")] = None,
 ) -> None:
-    """Save evaluations or training data from the server at AFTERWORD_URL: all of the file, or none."""
+    """Save evaluations or training data from the server at AFTERWORD_URL. No partial file is left."""
     with console.bad_input_exits():
         given = {
             "grade": grade,

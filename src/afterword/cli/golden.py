@@ -23,7 +23,7 @@ KINDS = ("openai", "adk", "a2a", "agui", "ces", "http", "python")
 
 @app.command()
 def template() -> None:
-    """Print the CSV template."""
+    """Print a CSV template for writing golden tests."""
     from afterword.formats.goldens import template_csv
 
     _print_csv(template_csv())
@@ -40,9 +40,11 @@ def adversarial() -> None:
 @app.command()
 def convert(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Golden files of any format.")],
-    to: Annotated[Format, typer.Option(case_sensitive=False, help="json is one golden a line.")] = "json",
+    to: Annotated[
+        Format, typer.Option(case_sensitive=False, help="The format; json has one test a line.")
+    ] = "json",
 ) -> None:
-    """Check golden files and print them."""
+    """Check files of golden tests, and print them in another format."""
     from afterword.cli.golden_files import load_goldens, print_notes
     from afterword.formats.goldens import write_csv, write_google_csv
 
@@ -79,8 +81,10 @@ def run(
         list[Path] | None, typer.Argument(metavar="[FILE]...", help="Golden files of any format.")
     ] = None,
     *,
-    target: Annotated[str, _target(f"KIND is one of {', '.join(KINDS)}.", metavar="KIND:URL")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one result a line.")] = False,
+    target: Annotated[
+        str, _target(f"The agent to test. KIND is one of {', '.join(KINDS)}.", metavar="KIND:URL")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print each result as a line of JSON.")] = False,
     tag: Annotated[list[str] | None, typer.Option(help="Only goldens with this tag. Repeatable.")] = None,
     group: Annotated[list[str] | None, typer.Option(help="Only goldens in this group. Repeatable.")] = None,
     rubric: Annotated[
@@ -94,14 +98,14 @@ def run(
     ] = None,
     markdown: Annotated[Path | None, _gate("Write a summary for a pull request.", metavar="FILE")] = None,
     junit: Annotated[Path | None, _gate("Write JUnit XML.", metavar="FILE")] = None,
-    agent: Annotated[str, _server("Play this agent's tests and checks, not files.", metavar="ID")] = "",
+    agent: Annotated[str, _server("Run this agent's stored tests and checks.", metavar="ID")] = "",
     report: Annotated[bool, _server("Store the run on the server.", "--report")] = False,
     label: Annotated[str | None, _server("What was tested, such as a branch or a commit.")] = None,
     link: Annotated[str | None, _server("The pull request or the CI job.", metavar="URL")] = None,
     main: Annotated[
-        bool, _server("This is the main agent: set latest results, and alert.", "--main")
+        bool, _server("Count this run as the main branch's: set latest results, and alert.", "--main")
     ] = False,
-    model: Annotated[str, _target("For openai. By default, the server's only model.")] = "",
+    model: Annotated[str, _target("For openai: the model, if the target serves several.")] = "",
     instructions: Annotated[
         Path | None, _target("For openai and http: the system prompt.", metavar="FILE")
     ] = None,
@@ -114,34 +118,46 @@ def run(
     tool_calls_path: Annotated[str, _target("For http: where the tool calls are.")] = "",
     header: Annotated[
         list[str] | None,
-        _target("Repeatable. A bearer token goes in AFTERWORD_TARGET_KEY.", metavar="NAME:VALUE"),
+        _target(
+            "A header to send. Repeatable. A bearer token goes in AFTERWORD_TARGET_KEY.", metavar="NAME:VALUE"
+        ),
     ] = None,
     shows: Annotated[
-        str | None, _target("What the agent reveals, of tool_calls,transfers,variables; or none.")
+        str | None, _target("Which of tool_calls,transfers,variables the target reports; or none.")
     ] = None,
     min_similarity: Annotated[
-        int | None, _rule("The rating of meaning that passes.", min=0, max=4, show_default="3")
+        int | None,
+        _rule("How close in meaning a reply must be, from 0 to 4.", min=0, max=4, show_default="3"),
     ] = None,
     extra_text: Annotated[
-        Literal["allow", "fail"] | None, _rule("Text in a turn that expects none.", show_default="allow")
+        Literal["allow", "fail"] | None,
+        _rule("What to do with text in a turn that expects none.", show_default="allow"),
     ] = None,
     extra_tool_calls: Annotated[
-        Literal["fail", "allow"] | None, _rule("A call that nothing expects.", show_default="fail")
+        Literal["fail", "allow"] | None,
+        _rule("What to do with a tool call that the test does not expect.", show_default="fail"),
     ] = None,
     tool_order: Annotated[
-        Literal["any", "listed"] | None, _rule("The order of a turn's calls.", show_default="any")
+        Literal["any", "listed"] | None,
+        _rule("The order that a turn's tool calls must have.", show_default="any"),
     ] = None,
     tool_arguments: Annotated[
-        Literal["subset", "exact"] | None, _rule("May a call have more?", show_default="subset")
+        Literal["subset", "exact"] | None,
+        _rule("With subset, a call may have more arguments than expected.", show_default="subset"),
     ] = None,
     replay: Annotated[
         Literal["stable", "running"] | None,
-        _rule("stable starts turns from expected history.", show_default="stable"),
+        _rule(
+            "stable starts each turn from the expected history; running keeps one session.",
+            show_default="stable",
+        ),
     ] = None,
     repeat: Annotated[int, _pace("Replays of each golden; all must pass.", min=1, max=100)] = 1,
-    concurrency: Annotated[int, _pace("Replays at once.", min=1, max=256)] = 8,
-    timeout: Annotated[float, _pace("Seconds for each answer of the agent.")] = 120,
-    max_tool_rounds: Annotated[int, _pace("For each message of the user.", min=1, max=1000)] = 20,
+    concurrency: Annotated[int, _pace("How many replays run at once.", min=1, max=256)] = 8,
+    timeout: Annotated[float, _pace("Seconds to wait for each answer of the agent.")] = 120,
+    max_tool_rounds: Annotated[
+        int, _pace("The most rounds of tool calls after one user message.", min=1, max=1000)
+    ] = 20,
 ) -> None:
     """Replay goldens against an agent. Exits with 1 if the gate fails, and with 3 if one has no result."""
     from afterword.cli import golden_gate, golden_server
@@ -196,7 +212,9 @@ def run(
         }
         kind, address = split_target(target)
         if kind not in KINDS:
-            raise InputError.at("--target", f"should be KIND:URL, where KIND is one of {', '.join(KINDS)}")
+            raise InputError.at(
+                "--target", f"should be KIND:URL, where The agent to test. KIND is one of {', '.join(KINDS)}"
+            )
         if markdown:
             verdict_files.redact_by(suite.redaction, settings["headers"])
 

@@ -39,10 +39,12 @@ _GATES = {None: [], "critical": [Grade.CRITICAL], "warning": [Grade.CRITICAL, Gr
 def grade(
     files: inputs.Files,
     rubric_file: Annotated[Path, typer.Option("--rubric", metavar="FILE", help="A rubric, YAML or JSON.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one evaluation a line.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each evaluation as a line of JSON, in order.")
+    ] = False,
     fail_on: Annotated[
         Literal["warning", "critical"] | None,
-        typer.Option(case_sensitive=False, help="Exit with 1 at this grade or worse."),
+        typer.Option(case_sensitive=False, help="Exit with 1 if any grade is this or worse."),
     ] = None,
     count_unsure: Annotated[
         bool, typer.Option("--count-unsure", help="For --fail-on, count an unsure answer as a failure.")
@@ -66,7 +68,16 @@ def grade(
     *,
     mapping: inputs.Mappings,
 ) -> None:
-    """Grade conversation files against a rubric. Needs no server."""
+    """Grade conversation files against a rubric. Needs no server.
+
+    A record that cannot be read is reported with its line before judging starts, and the rest are graded.
+    For a rule that can be read two ways and has no `fails_when`, standard error says how it is read. With a
+    hosted judge, that takes one more call.
+
+    A Pass where the judge is unsure of a Warning criterion is shown as Unsure, and fails a gate only with
+    --count-unsure. An undecided Critical criterion makes a Warning. A --fail-on gate that would pass exits
+    with 3 if such a criterion is undecided, or if the agent said and did nothing in some conversation.
+    """
     if count_unsure and not fail_on:
         console.fail("--count-unsure needs --fail-on.", Exit.BAD_INPUT)
     with console.bad_input_exits():

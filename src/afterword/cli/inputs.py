@@ -51,12 +51,16 @@ def _mappings(
         typer.Option("--mapping", metavar="FILE", help="A JSON mapping that was made in the browser."),
     ] = None,
     id_column: Annotated[
-        str | None, _option("--id-column", "NAME", "The conversation's id; '' if all rows are one.")
+        str | None, _option("--id-column", "NAME", "The column of conversation ids; '' if all rows are one.")
     ] = None,
-    sender_column: Annotated[str | None, _option("--sender-column", "NAME", "Who sent the message.")] = None,
-    text_column: Annotated[str | None, _option("--text-column", "NAME", "The message's text.")] = None,
+    sender_column: Annotated[
+        str | None, _option("--sender-column", "NAME", "The column that says who sent a message.")
+    ] = None,
+    text_column: Annotated[
+        str | None, _option("--text-column", "NAME", "The column of message texts.")
+    ] = None,
     time_column: Annotated[
-        str | None, _option("--time-column", "NAME", "The message's time; '' for none.")
+        str | None, _option("--time-column", "NAME", "The column of message times; '' for none.")
     ] = None,
     users: Annotated[
         list[str] | None, _option("--user-sender", "WORD", "A sender who is the user; * for all others.")
@@ -68,7 +72,7 @@ def _mappings(
         DateOrder | None, _option("--dates", None, "How to read a date such as 01/02/2026.")
     ] = None,
     timezone: Annotated[
-        str, _option("--timezone", "ZONE", "Of times that state none, such as Europe/Paris.")
+        str, _option("--timezone", "ZONE", "The zone of times that state none, such as Europe/Paris.")
     ] = "UTC",
 ) -> Mappings:
     values = (id_column, sender_column, text_column, time_column, users, agents, dates, timezone)

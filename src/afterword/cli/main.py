@@ -6,6 +6,13 @@ import typer
 
 from afterword.cli import admin, config, export, golden, grade, import_, mcp, score, serve, topics
 
+EXIT_STATUSES = {
+    0: "The command did its work.",
+    1: "A gate failed: `--fail-on`, `--fail-under`, a golden test, `config diff` or a check of `doctor`.",
+    2: "The usage or the input was wrong.",
+    3: "The judge, the agent or the server could not be reached, or some item has no result.",
+}
+
 
 def _collect_garbage_less_often() -> None:
     # By default Python collects after every 700 new objects, and a batch of conversations makes 100,000. The
@@ -16,6 +23,7 @@ def _collect_garbage_less_often() -> None:
 app = typer.Typer(
     callback=_collect_garbage_less_often,
     help="Grades every finished AI-agent conversation against a plain-language rubric.",
+    epilog="\n\n".join(f"Exit status {status}: {meaning}" for status, meaning in EXIT_STATUSES.items()),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -39,12 +39,13 @@ def score(
         Path, typer.Argument(metavar="FILE", help="A text or a conversation file; - is standard input.")
     ],
     dimensions: Annotated[Path, typer.Option(metavar="FILE", help="Dimensions and weights, YAML or JSON.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one scoring a line.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each result as a line of JSON.")] = False,
     fail_under: Annotated[
-        float | None, typer.Option(min=0, max=100, metavar="TOTAL", help="Exit with 1 below this total.")
+        float | None, typer.Option(min=0, max=100, metavar="TOTAL", help="Exit with 1 if a total is lower.")
     ] = None,
     input_kind: Annotated[
-        InputKind | None, typer.Option("--as", help="By default, JSON and tables are conversations.")
+        InputKind | None,
+        typer.Option("--as", help="What the file holds. JSON and tables default to conversations."),
     ] = None,
     *,
     mapping: inputs.Mappings,

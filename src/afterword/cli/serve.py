@@ -27,7 +27,7 @@ def serve(host: Host = "127.0.0.1", port: Port = DEFAULT_PORT) -> None:
 
 
 def demo(host: Host = "127.0.0.1", port: Port = DEFAULT_PORT, history: History = False) -> None:
-    """Serve, with an example agent whose conversations are graded while you watch."""
+    """Run the server with an example agent, whose conversations are graded while you watch."""
     _run(host, port, with_example=True, with_history=history)
 
 

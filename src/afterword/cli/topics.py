@@ -22,7 +22,7 @@ _READ_AT_ONCE = 100
 @inputs.with_mapping_options
 def topics(
     files: inputs.Files,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one topic a line.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each topic as a line of JSON.")] = False,
     *,
     mapping: inputs.Mappings,
 ) -> None:
