@@ -37,7 +37,7 @@ STATES = {
 # A person sets the first three, and a chart's link the last two. Choosing a date replaces them all.
 DATES = ("period", "first_day", "last_day", "since", "until")
 # These say how to show the conversations, not which.
-DISPLAY = ("cursor", "list", "sort", "column", "point")
+DISPLAY = ("cursor", "list", "sort", "column", "point", "count")
 _FIRST_DAY, _LAST_DAY = date(1971, 1, 1), date(2200, 1, 1)
 
 _Read = TypeVar("_Read")
