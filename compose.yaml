@@ -1,4 +1,4 @@
-# Needs two secrets in .env, as docs/deployment.md shows. Any other setting may go there too.
+# Needs two secrets in .env, as docs/how-to/deploy.md shows. Any other setting may go there too.
 name: afterword
 
 x-afterword: &afterword

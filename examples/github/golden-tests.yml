@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/, and set AGENT and TARGET. docs/pull-requests.md explains it.
+# Copy this to .github/workflows/, and set AGENT and TARGET. docs/how-to/gate-pull-requests.md explains it.
 name: Golden tests
 
 on:

@@ -1,4 +1,4 @@
-"""An agent on Anthropic's SDK whose conversations reach Afterword as traces. See docs/traces.md."""
+"""An agent on Anthropic's SDK that sends Afterword its traces. See docs/how-to/send-traces.md."""
 
 from uuid import uuid4
 

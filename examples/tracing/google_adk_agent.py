@@ -1,4 +1,4 @@
-"""A Google ADK agent whose conversations reach Afterword as traces and logs. See docs/traces.md."""
+"""A Google ADK agent that sends Afterword its traces and logs. See docs/how-to/send-traces.md."""
 
 import asyncio
 

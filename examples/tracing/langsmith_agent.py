@@ -1,4 +1,4 @@
-"""A LangChain agent whose conversations reach Afterword through LangSmith's exporter. See docs/traces.md."""
+"""A LangChain agent whose conversations reach Afterword through LangSmith. See docs/how-to/send-traces.md."""
 
 from uuid import uuid4
 

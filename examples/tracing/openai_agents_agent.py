@@ -1,4 +1,4 @@
-"""An OpenAI Agents SDK agent whose conversations reach Afterword as traces. See docs/traces.md."""
+"""An OpenAI Agents SDK agent that sends Afterword its traces. See docs/how-to/send-traces.md."""
 
 from uuid import uuid4
 

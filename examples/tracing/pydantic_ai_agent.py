@@ -1,4 +1,4 @@
-"""A Pydantic AI agent whose conversations reach Afterword as traces. See docs/traces.md."""
+"""A Pydantic AI agent that sends Afterword its traces. See docs/how-to/send-traces.md."""
 
 from opentelemetry import trace
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter

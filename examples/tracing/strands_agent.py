@@ -1,4 +1,4 @@
-"""A Strands agent whose conversations reach Afterword as traces. See docs/traces.md."""
+"""A Strands agent that sends Afterword its traces. See docs/how-to/send-traces.md."""
 
 from uuid import uuid4
 

@@ -1,4 +1,4 @@
-// The same agent for version 6 of the AI SDK, whose spans have `ai.*` attributes. See docs/traces.md.
+// The same agent for version 6 of the AI SDK, whose spans have `ai.*` attributes. See docs/how-to/send-traces.md.
 
 import { openai } from "@ai-sdk/openai";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";

@@ -1,4 +1,4 @@
-// A Vercel AI SDK agent whose conversations reach Afterword as traces. See docs/traces.md.
+// A Vercel AI SDK agent whose conversations reach Afterword as traces. See docs/how-to/send-traces.md.
 
 import { openai } from "@ai-sdk/openai";
 import { OpenTelemetry } from "@ai-sdk/otel";

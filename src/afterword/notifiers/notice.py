@@ -51,7 +51,7 @@ class FailedGolden:
 @dataclass(frozen=True)
 class Notice:
     id: str  # The same on every attempt, so that a receiver can tell a repeat.
-    kind: str  # Such as "evaluation.critical"; docs/alerts.md lists them.
+    kind: str  # Such as "evaluation.critical"; docs/reference/alerts.md lists them.
     title: str
     agent_id: str
     url: str

@@ -21,7 +21,7 @@ _ADK_EARLY_SCHEMA = {
     "ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN": "1",
     "ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS": "false",
 }
-# Each recipe of docs/traces.md: its program, and the variables that it adds.
+# Each recipe of docs/how-to/send-traces.md: its program, and the variables that it adds.
 RECIPES = {
     "pydantic_ai": ("pydantic_ai_agent.py", {}),
     "openai_agents": ("openai_agents_agent.py", {}),

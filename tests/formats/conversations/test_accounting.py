@@ -184,7 +184,7 @@ def test_text_beside_the_messages_is_read_kept_or_reported(key, value, messages)
 def test_a_refusal_names_the_path_and_says_what_to_do_without_quoting():
     _, [error] = read([ASK, REPLY | {"extra": {"bubbles": ["Hi", PLANTED]}}])
     assert "messages[1].extra.bubbles[1]: holds text" in str(error)
-    assert "docs/json-mapping.md" in str(error)
+    assert "docs/reference/json-mappings.md" in str(error)
     assert "zebra" not in str(error)
 
 

@@ -19,7 +19,7 @@ from afterword.formats.conversations.pieces import Draft, decoded
 from afterword.formats.html import is_html_body, text_of_html
 from afterword.formats.table.reader import column_key
 
-USE_A_MAPPING = "describe the format with a JSON mapping (docs/json-mapping.md)"
+USE_A_MAPPING = "describe the format with a JSON mapping (docs/reference/json-mappings.md)"
 
 # Under these keys even one word is text. Elsewhere a word or two are a label, such as "web" or "in progress".
 _SPEECH_WORDS = {

@@ -23,7 +23,7 @@ class Speaker(StrEnum):
 
 
 class JsonMapping(Shape):
-    """How to read one shape of JSON. `docs/json-mapping.md` describes each field."""
+    """How to read one shape of JSON. `docs/reference/json-mappings.md` describes each field."""
 
     model_config = ConfigDict(extra="forbid")
 
