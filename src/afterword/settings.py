@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from afterword.core.errors import InputError, Problem
@@ -58,6 +58,30 @@ class Settings(BaseSettings):
     idle_seconds: float = Field(default=3600, gt=0, le=365 * 24 * 3600)
     """Seconds of silence after which a conversation that was left `active` is completed and graded, to
     within a minute."""
+    audit_days: int = Field(
+        default=2557,
+        ge=0,
+        le=36_500,
+        description="How many days the audit log keeps an entry: 180 or more, or 0 for ever.",
+    )
+    history_days: int = Field(
+        default=365,
+        ge=0,
+        le=36_500,
+        description="How many days old test runs, sent alerts and product events are kept. 0 is for ever.",
+    )
+    span_days: int = Field(
+        default=90,
+        ge=0,
+        le=36_500,
+        description="How many days a conversation's raw spans are kept after the last of them arrived. "
+        "0 keeps them as long as the conversation.",
+    )
+    siem_backlog: int = Field(
+        default=1_000_000,
+        ge=0,
+        description="How many events may wait for one SIEM destination: 1,000 or more, or 0 for no limit.",
+    )
     topics: bool = True
     """`off` stops the sorting of conversations into topics, and the download of its model."""
     names_model: str = "en_core_web_sm"
@@ -71,6 +95,15 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().resolve()
+
+    @field_validator("audit_days", "siem_backlog")
+    @classmethod
+    def _not_too_little(cls, value: int, field: ValidationInfo) -> int:
+        """Refuse a likely slip, such as years given for days, since what it deletes would not come back."""
+        least = 180 if field.field_name == "audit_days" else 1_000
+        if 0 < value < least:
+            raise ValueError(f"should be at least {least:,}, or 0 for no limit")
+        return value
 
     @field_validator("trusted_proxies", mode="before")
     @classmethod

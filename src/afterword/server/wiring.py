@@ -11,8 +11,9 @@ from afterword.server.governance.compliance import issue_states
 from afterword.server.governance.compliance import states as compliance_states
 from afterword.server.governance.compliance.reports import generation as reports
 from afterword.server.governance.request_audit import objects as audit_objects
-from afterword.server.governance.retention import erasures, gone, records, saved_filters
+from afterword.server.governance.retention import erasures, gone, limits, records, saved_filters
 from afterword.server.governance.siem import delivery as siem
+from afterword.server.governance.siem import gaps as siem_gaps
 from afterword.server.grading.evaluations import (
     after_migration,
     batches,
@@ -88,6 +89,8 @@ _REGISTERED = [
     merging,
     teaching,
     topic_tagging,
+    limits,
+    siem_gaps,
 ]
 
 # --- From a stored conversation to its alert

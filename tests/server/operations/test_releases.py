@@ -12,6 +12,7 @@ from django.db.models import Sum
 from afterword.server import bootstrap
 from afterword.server.admin.operations import archive, databases, schema
 from afterword.server.config import postgresql_database
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.grading.evaluations.models import Run
 from afterword.server.improvement.reflections.models import Reflection
 from afterword.server.monitoring.alerts.models import Delivery
@@ -171,3 +172,13 @@ def test_it_moves_to_postgresql(data_folder, postgresql, afterword, assert_whole
     with databases.as_default(postgresql_database(postgresql)):
         assert rows.contents() == before
         assert_whole(rows.RENEWED)
+
+
+def test_an_upgrade_deletes_no_record_however_late_it_comes(data_folder, time_machine):
+    time_machine.move_to("2050-01-01")
+    bootstrap.open_installation(environment())
+    before = rows.counts()
+    delete_what_is_due()
+    changed = {table for table, number in rows.counts().items() if number != before[table]}
+    # Release 0.1.0 emptied these by age too.
+    assert {table.partition("_")[0] for table in changed} <= {"trials", "scorers"}

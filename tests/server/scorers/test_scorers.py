@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.grading.scorers import services
 from afterword.server.grading.scorers.models import Scorer, ScoreRequest
 from afterword.server.platform.tasks import background
@@ -45,7 +46,7 @@ def test_a_score_is_queued_charged_once_and_its_text_then_forgotten(api, work):
     assert (reply["scoring"]["total"], reply["credit_cost"], credits.spent()) == (70, 1, 1)
     assert ScoreRequest.objects.get().subject == ""
     ScoreRequest.objects.update(finished_at=timezone.now() - timedelta(hours=25))
-    services.delete_old_scorings()
+    delete_what_is_due()
     assert answer(api, asked).status_code == 404
 
 

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.governance.siem import delivery, wording
 from afterword.server.governance.siem.models import Pending
 from tests.support.http import LoopbackServer, Response, wait_for
@@ -283,5 +284,5 @@ def test_removing_a_destination_leaves_no_event_and_no_task(shop, splunk, work):
     work(waiting=1)
     assert work.delayed() == []
     straggler.save()
-    delivery.drop_events_of_removed_destinations()
+    delete_what_is_due()
     assert not Pending.objects.exists()

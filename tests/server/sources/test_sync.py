@@ -10,11 +10,12 @@ from afterword.core.errors import InputError
 from afterword.core.redaction import RedactionKind, Redactor
 from afterword.server.admin.operations.doctor.sources import sources as examine
 from afterword.server.governance.retention import gone
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.grading.evaluations.models import Run
 from afterword.server.ingest.conversations import erased_copies
 from afterword.server.ingest.conversations import services as ingest
 from afterword.server.ingest.conversations.models import Conversation
-from afterword.server.integrations.sources import sync, unread
+from afterword.server.integrations.sources import sync
 from afterword.server.integrations.sources.models import Origin, StoredSource
 from afterword.server.platform.audit.log import keyed_digest
 from afterword.server.platform.tasks import background
@@ -285,8 +286,8 @@ def test_unreadable_records_are_listed_redacted_and_take_no_other_with_them(sour
     assert not source.unread.exists()
     service.add(bad)
     sources.sync(source)
-    clock.shift(unread.KEEP + timedelta(seconds=1))
-    unread.delete_old_unread_records()
+    clock.shift(timedelta(days=7, seconds=1))
+    delete_what_is_due()
     assert not source.unread.exists()
 
 

@@ -8,9 +8,9 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from afterword.core.conversation import MISSING_PART
 from afterword.formats.conversations import conversations_in
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.ingest.conversations.models import Chunk, Conversation
 from afterword.server.ingest.traces import completion, otlp
-from afterword.server.ingest.traces.completion import forget_unmade_threads
 from afterword.server.ingest.traces.models import StoredSpan, Thread
 from afterword.server.platform.accounts.models import Scope
 from afterword.server.platform.tasks import background
@@ -144,7 +144,7 @@ def test_erasing_a_conversation_erases_its_spans(send, after, api, work):
 def test_spans_that_made_no_conversation_are_forgotten_in_time(send, after):
     send(HELLO, span(2, {"http.method": "GET"}, trace=2))
     after(100_000)
-    forget_unmade_threads()
+    delete_what_is_due()
     assert list(Thread.objects.values_list("key", flat=True)) == ["c"]
 
 

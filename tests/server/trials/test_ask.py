@@ -9,7 +9,7 @@ from afterword.core.sampling import position_of
 from afterword.judge import models
 from afterword.judge.spec import JudgeSpec
 from afterword.server.governance.retention import user_data
-from afterword.server.grading.trials import runner
+from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.grading.trials.ask import questions
 from afterword.server.grading.trials.ask.answers import Count, estimate_count
 from afterword.server.grading.trials.models import Question, TrialStep
@@ -195,7 +195,7 @@ def test_a_question_is_kept_for_a_month_and_a_mere_plan_for_a_day(asker):
     asker.read()
     for days, kept in [(2, [QUESTION]), (31, [])]:
         Question.objects.update(created_at=timezone.now() - timedelta(days=days))
-        runner.delete_old_trials()
+        delete_what_is_due()
         assert [question.text for question in Question.objects.all()] == kept
 
 

@@ -108,9 +108,11 @@ def carry_over(backup: databases.Config, secrets: Iterable[str]) -> None:
     with databases.as_default(backup):
         records.apply(erasures, secrets)
         Tombstone.objects.bulk_create(tombstones, batch_size=_BATCH_SIZE, ignore_conflicts=True)
-        last = Entry.objects.order_by("pk").last()
+        last, theirs = Entry.objects.order_by("pk").last(), _origin()
     # People, keys and audit entries are matched by id, so do this only for a backup of this installation.
-    if last and Entry.objects.filter(pk=last.pk, at=last.at).exists():
+    # Its last entry shows that, unless the backup is so old that the entry has expired here.
+    ours = last and Entry.objects.filter(pk=last.pk).first()
+    if last and (ours.at == last.at if ours else theirs == _origin()):
         _keep_access_withdrawn(backup)
         _keep_audit_entries(backup, after=last.pk)
 

@@ -54,6 +54,7 @@ class DestinationOut(BaseModel):
     state: str = Field(description="up_to_date, sending, failing or paused")
     backlog: int
     lag_seconds: int
+    dropped: int = Field(description="Events dropped at the backlog's limit, until a week after the outage.")
     sent: int
     last_sent_at: datetime | None
     last_error: str
@@ -62,7 +63,14 @@ class DestinationOut(BaseModel):
     @classmethod
     def of(cls, destination: Destination) -> "DestinationOut":
         now = progress_of(destination)
-        return cls(**vars(destination), state=now.state, backlog=now.backlog, lag_seconds=now.lag_seconds)
+        dropped = sum(gap.dropped for gap in destination.gaps.all())
+        return cls(
+            **vars(destination),
+            state=now.state,
+            backlog=now.backlog,
+            lag_seconds=now.lag_seconds,
+            dropped=dropped,
+        )
 
 
 class DestinationReply(BaseModel):

@@ -9,6 +9,7 @@
 4. **Record.** One transaction deletes the rows or notes the error, and enqueues the next batch.
 
 A batch may be sent twice, as after a crash. Each event keeps its id, so the receiver can tell a repeat.
+`gaps.py` limits how many events may wait.
 """
 
 import asyncio
@@ -23,7 +24,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.forms import model_to_dict
 from django.utils import timezone
 
@@ -53,6 +54,7 @@ from afterword.server.platform.web.secrets import UnreadableSecretError, decrypt
 logger = logging.getLogger(__name__)
 
 SEND = "send_to_siem"
+FINISHED = "evaluation.finished"
 QUEUE = f"{background.GENERAL}/siem"
 BATCH = 2_000
 BATCH_WITH_TEXT = 1_000
@@ -75,7 +77,7 @@ class EventBatch:
 
 
 def export_evaluations(finished: list[GradedConversation]) -> None:
-    _add_evaluations(finished, type="evaluation.finished")
+    _add_evaluations(finished, type=FINISHED)
 
 
 def export_correction(summary: ConversationSummary, before: Result) -> None:
@@ -102,14 +104,34 @@ def export_state(run: Run, state: str, by: str) -> None:
 
 
 def export_audit_entry(entry: Entry) -> None:
-    event_id = uuid.uuid4()
     recipients = Destination.objects.filter(include_audit=True).values_list("pk", flat=True)
-    _store([Pending(destination_id=pk, event_id=event_id, entry=entry.pk) for pk in recipients])
+    store([_audit_row(entry, pk) for pk in recipients])
+
+
+def export_again(destination: Destination, graded: list[GradedConversation], entries: list[Entry]) -> None:
+    """Queue events that were dropped. They have their first ids, so the receiver can tell any repeat."""
+    only = Destination.objects.filter(pk=destination.pk)
+    rows = _evaluation_rows(graded, only, type=FINISHED)
+    times = {each.run.pk: each.run.finished_at for each in graded}
+    for row in rows:
+        row.at = times[row.run or 0] or row.at
+    store([*rows, *(_audit_row(entry, destination.pk) for entry in entries)])
+
+
+def _audit_row(entry: Entry, destination_id: int) -> Pending:
+    event_id = uuid.uuid5(uuid.NAMESPACE_OID, f"audit entry {entry.pk} at {entry.at.timestamp()}")
+    return Pending(destination_id=destination_id, event_id=event_id, at=entry.at, entry=entry.pk)
 
 
 def _add_evaluations(evaluations: Sequence[GradedConversation], **about: Any) -> None:
-    """Store an event for each evaluation. `about` gives its type, and any further `Facts`."""
-    destinations, rows = list(Destination.objects.values_list("pk", "agents", "grades")), []
+    store(_evaluation_rows(evaluations, Destination.objects.all(), **about))
+
+
+def _evaluation_rows(
+    evaluations: Sequence[GradedConversation], among: QuerySet[Destination], **about: Any
+) -> list[Pending]:
+    """Make an event for each evaluation. `about` gives its type, and any further `Facts`."""
+    destinations, rows = list(among.values_list("pk", "agents", "grades")), []
     for finished in evaluations:
         run, agent_id = finished.run, finished.conversation.agent_id
         # A destination that was told of a Critical result must also hear that it was cleared.
@@ -122,17 +144,17 @@ def _add_evaluations(evaluations: Sequence[GradedConversation], **about: Any) ->
         if recipients:
             facts = _facts(run, finished.result, agent_id=agent_id, **about)
             event = {
-                "event_id": uuid.uuid4(),
+                "event_id": uuid.uuid5(run.public_id, FINISHED) if facts.type == FINISHED else uuid.uuid4(),
                 "at": timezone.now(),
                 "conversation": finished.conversation.pk,
                 "run": run.pk,
                 "facts": facts.model_dump(mode="json", exclude_defaults=True),
             }
             rows += [Pending(destination_id=pk, **event) for pk in recipients]
-    _store(rows)
+    return rows
 
 
-def _store(rows: list[Pending]) -> None:
+def store(rows: list[Pending]) -> None:
     """Store events, and wake their idle destinations. One with a backlog already has its task enqueued."""
     if rows:
         active = Destination.objects.filter(pk__in={row.destination_id for row in rows}, paused=False)
@@ -298,9 +320,3 @@ def record(batch: EventBatch, error: DeliveryError | None) -> None:
         delay = 0 if batch.is_full else COLLECT_SECONDS
     destination.save()
     enqueue([destination.pk], delay)
-
-
-@background.periodic_task("23 3 * * *")
-def drop_events_of_removed_destinations() -> None:
-    """On PostgreSQL, an event can be written while its destination is being removed."""
-    Pending.objects.exclude(destination__in=Destination.objects.all()).delete()

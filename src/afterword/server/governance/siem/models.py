@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from afterword.core.grade import Grade
+from afterword.server.platform.audit.wording import minute_in_utc
 
 
 class DestinationKind(models.TextChoices):
@@ -57,3 +58,27 @@ class Pending(models.Model):
     class Meta:
         # For `delivery.prepare`, which reads the oldest events of a destination.
         indexes = [models.Index(fields=["destination", "id"], name="pending_in_order")]
+
+
+class Gap(models.Model):
+    """The events that were dropped because too many waited for a destination. See `gaps.py`."""
+
+    destination = models.ForeignKey(Destination, models.CASCADE, related_name="gaps")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+    dropped = models.BigIntegerField(default=0)
+    lost = models.BigIntegerField(default=0)  # Those of them that cannot be made again.
+    reported = models.BigIntegerField(default=0)  # What `dropped` was when the audit log was last told.
+    # The first and the last id of what is still to be sent again. Empty if nothing is.
+    runs = models.JSONField(default=list)
+    entries = models.JSONField(default=list)
+    closed_at = models.DateTimeField(null=True)  # When the last of that was queued.
+
+    def __str__(self) -> str:
+        lost = f" {self.lost:,} corrections, withdrawals and changes of state are lost." if self.lost else ""
+        again = "have been queued again" if self.closed_at else "go again when the destination is back"
+        return (
+            f"Too many events were waiting, so {self.dropped:,} from {minute_in_utc(self.since)} to "
+            f"{minute_in_utc(self.until)} were dropped. The grades and audit entries that are still stored "
+            f"{again}.{lost}"
+        )

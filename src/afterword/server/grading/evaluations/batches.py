@@ -31,7 +31,6 @@ from afterword.server.setup.usage import credits
 ADVANCE = "advance_batch"
 # Runs are queued this many at a time, so that neither starting nor cancelling holds the database for long.
 WINDOW = 500
-KEEP_DRAFTS = timedelta(days=7)
 RESUME_EVERY = timedelta(days=1)
 
 # Called when the last of a batch's runs has finished.
@@ -126,11 +125,6 @@ def resume_skipped() -> None:
         if available is not None:  # Each costs a credit or more, so no more than this many can run.
             selection = Filter(ids=first_ids(selection, available, Order(By.END)))
         start(draft(selection, resumes=True))
-
-
-@background.periodic_task("29 * * * *")
-def delete_old_drafts() -> None:
-    Batch.objects.filter(started_at=None, created_at__lt=timezone.now() - KEEP_DRAFTS).delete()
 
 
 def _queue_window(batch: Batch) -> list[Run]:

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -36,7 +35,6 @@ from afterword.server.setup.usage.metered import CancelledWorkError, MeteredJudg
 
 SUBJECT: TypeAdapter[Subject] = TypeAdapter(Text | list[Message])
 SCORE = "score"
-KEEP_SCORINGS = timedelta(days=1)
 MAX_WAITING_CALLERS = 2  # Each waiting caller holds one of the web server's few threads.
 
 _POLL_SECONDS = 0.1
@@ -121,11 +119,6 @@ async def score_request(request_id: int) -> None:
 @transaction.atomic
 def _record(row: QuerySet[ScoreRequest], scoring: Scoring) -> None:
     row.update(result=scoring.model_dump(mode="json"), subject="", finished_at=timezone.now())
-
-
-@background.periodic_task("17 * * * *")
-def delete_old_scorings() -> None:
-    ScoreRequest.objects.filter(finished_at__lt=timezone.now() - KEEP_SCORINGS).delete()
 
 
 def await_score(agent: Agent, scoring_id: str, seconds: float) -> ScoreRequest:

@@ -7,10 +7,9 @@ done, erased or part of a stopped trial is neither asked nor recorded.
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from afterword.core.evaluation import Result, regraded
@@ -29,7 +28,7 @@ from afterword.server.grading.evaluations.cases import case_of
 from afterword.server.grading.labels.digests import wording_of
 from afterword.server.grading.labels.labelled import judged_criteria, labelled_conversations
 from afterword.server.grading.teaching.examples import case_for
-from afterword.server.grading.trials.models import Drafted, Question, StepResult, Trial, TrialKind, TrialStep
+from afterword.server.grading.trials.models import Drafted, StepResult, Trial, TrialKind, TrialStep
 from afterword.server.grading.trials.plans import is_outdated
 from afterword.server.grading.trials.tools import known_tools
 from afterword.server.ingest.conversations.erasure import RemovedContent
@@ -43,8 +42,6 @@ from afterword.server.setup.usage import credits
 from afterword.server.setup.usage.metered import CancelledWorkError, MeteredJudge
 
 TRIAL_STEP = "trial_step"
-KEEP_TRIALS = timedelta(days=30)
-KEEP_UNSTARTED = timedelta(days=1)
 
 
 class NoCreditsError(ApiError):
@@ -82,14 +79,6 @@ def stop(trial: Trial) -> None:
     if trial.steps.filter(done=False).exists():
         trial.stopped = True
         trial.save(update_fields=["stopped"])
-
-
-@background.periodic_task("17 * * * *")
-def delete_old_trials() -> None:
-    now = timezone.now()
-    is_old, had_time = Q(created_at__lt=now - KEEP_TRIALS), Q(created_at__lt=now - KEEP_UNSTARTED)
-    Trial.objects.filter(is_old | had_time & Q(started_at=None), question=None).delete()
-    Question.objects.filter(is_old | had_time & ~Q(trials__started_at__isnull=False)).delete()
 
 
 def _unfinished_steps() -> QuerySet[TrialStep]:

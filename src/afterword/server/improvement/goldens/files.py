@@ -4,13 +4,11 @@ import hashlib
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import timedelta
 from typing import Literal, get_args
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from pydantic import TypeAdapter
 
 from afterword.core.golden.imported import GoldenFileNote
@@ -27,7 +25,6 @@ from afterword.server.setup.agents.services import lock
 
 # Uploads.
 
-KEEP_UPLOADS = timedelta(days=1)
 
 _ENTRIES = TypeAdapter(list[Entry])
 
@@ -95,10 +92,6 @@ def save_upload(agent: Agent, file_name: str, entries: list[Entry], notes: list[
 
 def entries_of(upload: Upload) -> list[Entry]:
     return _ENTRIES.validate_json(upload.entries)
-
-
-def delete_old_uploads() -> None:
-    Upload.objects.filter(created_at__lt=timezone.now() - KEEP_UPLOADS).delete()
 
 
 def _match(entries: list[Entry], stored: list[StoredGolden]) -> dict[int, StoredGolden]:

@@ -7,16 +7,20 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from afterword.core.golden import Golden, Rules
 from afterword.core.rubric import Rubric
 from afterword.replay.targets.settings import shows_set_by
 from afterword.server.improvement.goldens.models import GoldenRun, Result, State
 from afterword.server.improvement.goldens.targets import Settings
+from afterword.server.monitoring.alerts.models import Delivery
 from afterword.server.setup.rubrics.versions import current_version
 
+NEWLY_FAILING = "newly failing tests"  # The topic of the alert.
+
 _VERDICTS = [State.PASS, State.FAIL]
+_OUTCOMES = [*_VERDICTS, State.ERROR, State.SKIPPED]
 
 
 def standard_of(golden: Golden, run: GoldenRun) -> str:
@@ -46,7 +50,7 @@ def mark(result: Result) -> None:
     """Set the marks of a result that has its outcome and its standard. Branches' results are ignored."""
     # Compare an error with the last outcome, so that an outage alerts once. Compare a pass or a failure with
     # the last verdict, so that an outage in between hides no change.
-    states = [*_VERDICTS, State.ERROR, State.SKIPPED] if result.state == State.ERROR else _VERDICTS
+    states = _OUTCOMES if result.state == State.ERROR else _VERDICTS
     earlier = Result.objects.filter(golden=result.golden_id, state__in=states, run__is_main=True)
     earlier = earlier.exclude(pk=result.pk).order_by("pk")
     # Results from before standards were recorded have only their golden's revision.
@@ -65,3 +69,30 @@ def _were_judged_alike(one: Result, other: Result) -> bool:
     if one.run.judge == other.run.judge:
         return True
     return not all(any(replay.judge_usage.calls for replay in each.replays()) for each in (one, other))
+
+
+def superseded_runs() -> QuerySet[GoldenRun]:
+    """Return the runs that nothing rests on. Only whole runs may go, since half of one could read as a Pass.
+
+    A run stays while `mark` may compare a result with it, or a test's newest mark came from that comparison.
+    An agent's last run stays too, so that its number is not used again, and so does one that awaits an alert.
+    """
+    later = Result.objects.filter(
+        Q(revision=OuterRef("revision")) | ~Q(standard=""),
+        golden=OuterRef("golden"),
+        standard=OuterRef("standard"),
+        pk__gt=OuterRef("pk"),
+        run__is_main=True,
+    )
+    needed = Result.objects.filter(run=OuterRef("pk")).filter(
+        Q(~Exists(later.filter(state__in=_VERDICTS, newly_failing=False, fixed=False)), state__in=_VERDICTS)
+        | Q(~Exists(later.filter(state__in=_OUTCOMES)), state__in=_OUTCOMES)
+    )
+    unsent = Delivery.objects.filter(
+        state__in=[Delivery.State.SENDING, Delivery.State.FAILED], topic=NEWLY_FAILING, subject=OuterRef("pk")
+    )
+    return GoldenRun.objects.filter(
+        Q(is_main=False) | ~Exists(needed),
+        ~Exists(unsent),
+        Exists(GoldenRun.objects.filter(agent=OuterRef("agent"), number__gt=OuterRef("number"))),
+    )

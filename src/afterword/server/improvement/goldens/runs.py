@@ -41,7 +41,7 @@ from afterword.server.setup.usage.metered import CancelledWorkError, MeteredJudg
 logger = logging.getLogger(__name__)
 
 REPLAY = "replay_golden"
-NEWLY_FAILING = "newly failing tests"
+NEWLY_FAILING = history.NEWLY_FAILING
 MAX_REPLAYS = 100_000
 
 

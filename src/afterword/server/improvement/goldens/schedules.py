@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from afterword.core.errors import InputError
-from afterword.server.improvement.goldens import files, runs
+from afterword.server.improvement.goldens import runs
 from afterword.server.improvement.goldens.models import GoldenRun, Schedule
 from afterword.server.monitoring.alerts.delivery import announce
 from afterword.server.monitoring.analytics.periods import Zone
@@ -89,4 +89,3 @@ def _start(schedule: Schedule, timetable: Timetable) -> str:
 def tend_goldens() -> None:
     start_due_runs()
     runs.end_emptied_runs()
-    files.delete_old_uploads()

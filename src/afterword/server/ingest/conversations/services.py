@@ -106,7 +106,8 @@ class Intake:
 
     A conversation whose id is in use is compared with those that were sent under that id: see `core.resend`.
     With `replace`, those are erased instead. `rebuilds` is the primary key of a conversation that was built
-    from traces. That one takes the incoming messages, however much they differ.
+    from traces. That one takes the incoming messages, however much they differ. With `apart`, an incoming
+    conversation never continues or edits a stored one.
     """
 
     def __init__(
@@ -117,7 +118,9 @@ class Intake:
         hold: bool = False,
         replace: bool = False,
         rebuilds: int | None = None,
+        apart: bool = False,
     ) -> None:
+        self._loosest_match = Relation.OLDER_COPY if apart else Relation.EDIT
         self._agent, self._hold, self._replace, self._rebuilds = agent, hold, replace, rebuilds
         redact = before_storage(agent)
         redacted = (as_stored(conversation, redact) for conversation in conversations)
@@ -283,7 +286,7 @@ class Intake:
             for draft in possible
             if not draft.row.incognito
         ]
-        if matches := [match for match in compared if match[1].relation is not Relation.DIFFERENT]:
+        if matches := [match for match in compared if match[1].relation <= self._loosest_match]:
             return min(matches, key=lambda m: (m[0].row.user_id != (new.user_id or ""), m[1].relation))
         # Incognito conversations cannot be compared. Treat them as the same, so that nothing private is kept.
         for draft in possible:

@@ -1,7 +1,6 @@
-"""The tasks that build a conversation from a thread's spans, and delete threads that gave none."""
+"""The task that builds a conversation from a thread's spans."""
 
 import asyncio
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Sum
@@ -9,11 +8,12 @@ from django.utils import timezone
 
 from afterword.core.conversation import Conversation, Message
 from afterword.core.errors import InputError
+from afterword.core.receipts import Outcome
 from afterword.formats.conversations.traces import Span, Traced, trace_conversation
 from afterword.server.ingest.conversations.erasure import erase
 from afterword.server.ingest.conversations.redaction import before_storage
 from afterword.server.ingest.conversations.services import Intake
-from afterword.server.ingest.traces.models import Thread, Tombstone
+from afterword.server.ingest.traces.models import Thread
 from afterword.server.ingest.traces.threads import COMPLETE, sort_provisional_spans
 from afterword.server.platform.database.threads import in_database
 from afterword.server.platform.tasks import background
@@ -22,6 +22,7 @@ from afterword.server.setup.agents.services import lock
 
 # Each model call's span repeats the history, so a conversation's spans are many times its size.
 MAX_THREAD_CHARACTERS = 300_000_000
+TOO_LARGE = "Its spans are past the limit"
 # A span is sent when it ends, so a slow tool looks like silence. Mid-turn, wait this many quiet periods.
 MID_TURN_PERIODS = 10
 # Rebuilding a conversation reads all its spans, so wait one more quiet period for every this many spans.
@@ -64,7 +65,7 @@ def _load(thread_id: int) -> tuple[Thread, list[str] | None] | None:
 def _build(thread: Thread, stored: list[str] | None) -> tuple[Traced, bool]:
     """Build the conversation, and say whether the agent seems to be in mid-turn. This uses no database."""
     if stored is None:
-        return Traced(None, f"Its spans are past the limit of {MAX_THREAD_CHARACTERS // 10**6} MB."), False
+        return Traced(None, f"{TOO_LARGE} of {MAX_THREAD_CHARACTERS // 10**6} MB."), False
     spans = [Span.model_validate_json(data) for data in stored if data]
     if spans and all(span.kind == "log" and not span.conversation_id for span in spans):
         # Only their spans can say whose conversation this is, and whether it is incognito.
@@ -93,7 +94,10 @@ def _store(read: Thread, traced: Traced, mid_turn: bool) -> None:
             # The user's id was not kept. Use the checksum, so that this is not merged with another user's.
             conversation = conversation.model_copy(update={"user_id": read.user_checksum})
         try:
-            intake = Intake(read.agent, [conversation], rebuilds=read.conversation_id)
+            # Turning incognito must reach the stored conversation, even if its spans have expired.
+            apart = read.spans_expired and not conversation.incognito
+            rebuilds = None if apart else read.conversation_id
+            intake = Intake(read.agent, [conversation], rebuilds=rebuilds, apart=apart)
         except InputError as error:
             problem = f"It could not be stored: {error}."
     _record(read, intake, problem, mid_turn)
@@ -109,7 +113,7 @@ def _record(read: Thread, intake: Intake | None, problem: str, mid_turn: bool) -
         # Look again within one period, since the span that ends the turn may arrive meanwhile.
         background.enqueue(COMPLETE, [thread.pk], delay=min(max(wait, 0), environment().trace_quiet_seconds))
         return
-    if not thread.spans.exists():  # Its spans all turned out to belong to another conversation.
+    if not (thread.spans_expired or thread.spans.exists()):  # They all belonged to another conversation.
         if thread.conversation:
             erase(thread.conversation)
         thread.delete()
@@ -119,23 +123,10 @@ def _record(read: Thread, intake: Intake | None, problem: str, mid_turn: bool) -
         # A conversation has one thread, even if two threads produced the same messages.
         Thread.objects.filter(conversation=receipt.row).exclude(pk=thread.pk).update(conversation=None)
         thread.conversation = receipt.row
+        thread.spans_expired &= receipt.outcome is not Outcome.ADDED
     thread.waiting, thread.problem = False, problem
-    thread.save(update_fields=["conversation", "waiting", "problem"])
+    thread.save(update_fields=["conversation", "waiting", "problem", "spans_expired"])
 
 
 def _still_to_wait(thread: Thread, periods: int) -> float:
     return periods * environment().trace_quiet_seconds - (timezone.now() - thread.heard_at).total_seconds()
-
-
-KEEP_UNUSED_THREADS = timedelta(days=1)
-KEEP_TOMBSTONES = timedelta(days=7)
-
-
-@background.periodic_task("17 * * * *")
-def forget_unmade_threads() -> None:
-    """Delete old tombstones, and old threads that produced no conversation."""
-    now = timezone.now()
-    old = Thread.objects.filter(conversation=None, waiting=False, heard_at__lt=now - KEEP_UNUSED_THREADS)
-    while some := list(old.values_list("pk", flat=True)[:500]):  # A few at a time, to let ingest go on.
-        old.filter(pk__in=some).delete()
-    Tombstone.objects.filter(at__lt=now - KEEP_TOMBSTONES).delete()

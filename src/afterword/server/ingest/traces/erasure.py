@@ -29,6 +29,7 @@ def erase_spans(agent: Agent, conversations: list[Conversation], expired: bool) 
 
 def erase_threads(threads: QuerySet[Thread], expired: bool = False) -> None:
     names = names_of(StoredSpan.objects.filter(thread__in=threads))
+    names.update(threads.filter(spans_expired=True).values_list("agent", "key"))
     if not expired:
         before_dropping_spans(names, False)
     _add_tombstones(names)

@@ -16,6 +16,7 @@ class Thread(models.Model):
     waiting = models.BooleanField(default=False)  # It has new spans for `complete_thread` to read.
     incognito = models.BooleanField(default=False)
     problem = models.TextField(blank=True)  # What its spans lack, and how to get it.
+    spans_expired = models.BooleanField(default=False, db_default=False)  # See `expiry.py`.
 
     class Meta:
         constraints = [
@@ -26,7 +27,7 @@ class Thread(models.Model):
         indexes = [
             # For the `trace_trouble` template tag.
             models.Index(fields=["heard_at"], condition=~Q(problem=""), name="thread_in_trouble"),
-            # For `forget_unmade_threads`.
+            # For the rule in `retention/limits.py` that deletes these.
             models.Index(fields=["heard_at"], condition=Q(conversation=None), name="thread_unmade"),
         ]
 

@@ -1,22 +1,16 @@
 """Keeps the reasons why a source's latest records could not be read, for its page."""
 
 from collections.abc import Sequence
-from datetime import timedelta
-
-from django.db import transaction
-from django.utils import timezone
 
 from afterword.core.errors import InputError
 from afterword.core.text import storable
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.integrations.sources.models import StoredSource, UnreadRecord
-from afterword.server.platform.tasks import background
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.redaction.policies import outbound, ready
 
 MAX_KEPT = 100
 MAX_LENGTH = 500
-KEEP = timedelta(days=7)
 
 
 def reasons_for(agent: Agent, errors: Sequence[InputError]) -> list[str]:
@@ -40,9 +34,3 @@ def keep(source: StoredSource, reasons: list[str]) -> None:
 def erase_unread(agent: Agent, conversations: list[Conversation]) -> None:
     """Delete all of the agent's, since nothing says which conversation an unread record belongs to."""
     UnreadRecord.objects.filter(source__agent=agent).delete()
-
-
-@background.periodic_task("17 * * * *")
-@transaction.atomic
-def delete_old_unread_records() -> None:
-    UnreadRecord.objects.filter(at__lt=timezone.now() - KEEP).delete()

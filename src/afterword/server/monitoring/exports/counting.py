@@ -2,11 +2,9 @@
 
 import asyncio
 from contextlib import closing
-from datetime import timedelta
 from itertools import islice
 
 from django.db import transaction
-from django.utils import timezone
 
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.monitoring.exports.models import TrainingCount
@@ -19,7 +17,6 @@ from afterword.server.platform.tasks import background
 from afterword.server.platform.web.api import ApiError
 
 COUNT = "count_training_data"
-KEEP_COUNTS = timedelta(days=7)
 _BATCH_SIZE = 25
 
 
@@ -46,11 +43,6 @@ async def count(count_id: int) -> None:
     except ApiError as unredactable:
         report = Report(problem=str(unredactable))
     await in_database(transaction.atomic(unfinished.update), report=report.model_dump(mode="json"))
-
-
-@background.periodic_task("23 3 * * *")
-def delete_old_training_counts() -> None:
-    TrainingCount.objects.filter(created_at__lt=timezone.now() - KEEP_COUNTS).delete()
 
 
 async def _report(requested: TrainingCount) -> Report:

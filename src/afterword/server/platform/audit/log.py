@@ -1,4 +1,4 @@
-"""Writes audit entries. They can never be erased, so don't pass conversation text or secrets."""
+"""Writes audit entries. No erasure reaches them, so don't pass conversation text or secrets."""
 
 import getpass
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ def record(
     conversation_id: str = "",
     once: bool = False,
     **details: Any,
-) -> None:
+) -> Entry:
     """Write an entry. With `once`, identical entries are written only once in each ten-minute window."""
     entry = Entry(
         actor_kind=by.kind,
@@ -95,7 +95,7 @@ def record(
         identity = (period, by, action, route, agent_id, target, entry.end_user, entry.conversation, details)
         entry.occasion = keyed_digest(repr(identity))
         if Entry.objects.filter(occasion=entry.occasion).exists():  # Spares a polling page the write lock.
-            return
+            return entry
     try:
         with transaction.atomic():
             entry.save()
@@ -103,6 +103,7 @@ def record(
     except IntegrityError:
         if not once:  # With `once`, a simultaneous request has written the same entry.
             raise
+    return entry
 
 
 def note(request: HttpRequest, **facts: Any) -> None:

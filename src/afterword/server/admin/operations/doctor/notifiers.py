@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from afterword.notifiers.notice import DeliveryError
 from afterword.server.admin.operations.doctor.result import CheckResult, ok, problem, warning
+from afterword.server.governance.siem.models import Gap
 from afterword.server.governance.siem.status import LATE_SECONDS, Progress, progress_of_all
 from afterword.server.monitoring.alerts import delivery
 from afterword.server.monitoring.alerts.models import PERSONAL, ChannelType, Delivery
@@ -46,6 +47,12 @@ def siem() -> Iterator[CheckResult]:
     yield from map(_destination, destinations := progress_of_all())
     if not destinations:
         yield ok("No destination is set up.")
+    for gap in Gap.objects.select_related("destination").order_by("pk"):
+        message = f"{gap.destination.name}: {gap}"
+        if gap.closed_at:
+            yield warning(message, "Raise AFTERWORD_SIEM_BACKLOG to outlast such an outage.")
+        else:
+            yield problem(message, "Bring the destination back, or raise AFTERWORD_SIEM_BACKLOG.")
 
 
 def _destination(progress: Progress) -> CheckResult:
@@ -56,7 +63,7 @@ def _destination(progress: Progress) -> CheckResult:
     if destination.failures:
         return problem(
             f"{message} {destination.last_error}",
-            "Correct it on the SIEM page. Nothing is lost.",
+            "Correct it on the SIEM page. Its events are kept meanwhile.",
         )
     if progress.lag_seconds > LATE_SECONDS:
         return problem(message, "Check that a worker is running, and that the destination keeps up.")

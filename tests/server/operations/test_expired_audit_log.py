@@ -1,0 +1,19 @@
+from datetime import timedelta
+
+from afterword.server.governance.retention.limits import delete_what_is_due
+from afterword.server.platform.accounts.models import ApiKey
+from afterword.server.platform.audit.models import Entry
+
+
+def test_a_backup_older_than_the_audit_log_brings_no_revoked_key_back(afterword, configure, clock, tmp_path):
+    afterword("key", "create", "revoked")
+    file = afterword("backup", tmp_path).stdout.strip()
+    ApiKey.objects.all().delete()
+    configure(audit_days="180")
+    clock.shift(timedelta(days=181))
+    delete_what_is_due()
+    deletion = Entry.objects.get()
+
+    assert afterword("restore", file, "--yes").exit_code == 0
+    assert not ApiKey.objects.exists()
+    assert Entry.objects.filter(action=deletion.action).exists()
