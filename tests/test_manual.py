@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,15 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from tests.support.http import LoopbackServer, Response, wait_for
 from tests.support.judge import ScriptedJudge
 from tests.support.manual_judge import reply
-from tests.support.server import Server, Template
+from tests.support.server import Server, Template, free_port, is_listening
 from tests.support.templates import migrated, shared_folder, template  # noqa: F401 (They are fixtures.)
 
 ROOT = Path(__file__).parents[1]
 LANGUAGES = {"sh": "sh", "bash": "sh", "shell": "sh", "python": "python"}
+NEEDS_A_SERVER = re.compile(r"curl|Client|AFTERWORD_URL|--agent|afterword (?!grade|score|convert|golden)")
 
 # One shell runs a page, and one interpreter beside it runs the Python blocks, so that names carry over.
 PRELUDE = r"""
@@ -68,6 +70,10 @@ def blocks(markdown):
                 yield Block(token.map[0] + 1, language, token.content, mark)
 
 
+def commands(markdown):
+    return "".join(block.text for block in blocks(markdown) if not block.mark.startswith("file: "))
+
+
 def script(markdown, url, runner):
     steps = [PRELUDE]
     for block in blocks(markdown):
@@ -93,7 +99,7 @@ def run(markdown, server, folder):
     shutil.copytree(ROOT / "examples", work / "examples")
     (runner / "interpreter.py").write_text(INTERPRETER)
     (runner / "page.sh").write_text(script(markdown, server.url, runner))
-    env = server.env | {"AFTERWORD_API_KEY": server.key, "RUNNER": str(runner)}
+    env = server.env | {"AFTERWORD_API_KEY": server.template.key, "RUNNER": str(runner)}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     with (runner / "output").open("w") as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
@@ -127,30 +133,49 @@ def shop(tmp_path_factory, judge, template):  # noqa: F811
     return Template(server.home / "data", server.env.get("AFTERWORD_DATABASE_URL", ""), server.key)
 
 
-@pytest.fixture
-def server(tmp_path, judge, shop):
-    with Server(tmp_path / "server", judge.env, template=shop) as running:
-        yield running
-
-
-PAGES = [page for page in sorted((ROOT / "docs").rglob("*.md")) if any(blocks(page.read_text()))]
+PAGES = [page for page in sorted((ROOT / "docs").rglob("*.md")) if commands(page.read_text())]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT / "docs")))
-def test_the_examples_run_as_written(page, server, tmp_path):
-    passed, output = run(page.read_text(), server, tmp_path)
+def test_the_examples_run_as_written(page, judge, shop, tmp_path):
+    server = Server(tmp_path / "server", judge.env, template=shop)
+    # Starting the server is most of a short page's time.
+    with server if NEEDS_A_SERVER.search(commands(page.read_text())) else nullcontext():
+        passed, output = run(page.read_text(), server, tmp_path)
     print(output)  # `pytest -rP` shows it.
     assert passed, output[-3000:]
 
 
-def test_a_block_that_goes_wrong_is_noticed(server, tmp_path):
+def test_the_readme_leads_to_a_first_alert(judge, template, tmp_path):  # noqa: F811
+    steps = (ROOT / "README.md").read_text().partition("## Your first alert")[2].partition("\n## ")[0]
+    listen, send = (block.text.replace(".venv/bin/", "") for block in blocks(steps))
+    port, printed = free_port(), tmp_path / "printed"
+    with Server(tmp_path, judge.env, "demo", template=template) as server, printed.open("w") as output:
+        server.graded("trailhead-support", 8)
+        webhook = subprocess.Popen([sys.executable, ROOT / listen.split()[1], str(port)], stdout=output)
+        try:
+            wait_for(lambda: is_listening(port))
+            with server.logged_in() as browser:
+                browser.post("/alerts/webhook", data={"url": f"http://127.0.0.1:{port}"}).raise_for_status()
+            assert run(f"```sh\n{send}```", server, tmp_path)[0]
+            wait_for(lambda: "That tent is too expensive" in printed.read_text())
+        finally:
+            webhook.kill()
+            webhook.wait()
+    assert "No discounts" in printed.read_text()
+
+
+def test_a_block_that_goes_wrong_is_noticed(template, tmp_path):  # noqa: F811
+    server = Server(tmp_path / "server", {}, template=template)
     fine = "```sh\nname=1\n```\n```python\nname = 1\n```\n```sh\n((name))\n```\n```python\nprint(name)\n```\n"
     faults = [
         "```sh\nfalse\ntrue\n```",
         "```sh\nfalse | cat\n```",
-        '```sh\nexport AGENTS=$(curl -s "$AFTERWORD_URL/api/v1/agents")\n```',
+        "```sh\nexport AGENTS=$(curl -s http://127.0.0.1:8400/api/v1/agents)\n```",
         "```python\n1 / 0\n```",
         "<!-- exits with 1 -->\n```sh\ntrue\n```",
     ]
-    passed = [run(fine + text, server, tmp_path / str(n))[0] for n, text in enumerate(["", *faults])]
+    with LoopbackServer(lambda request: Response({}, 401)) as refusing:
+        server.url = refusing.url
+        passed = [run(fine + text, server, tmp_path / str(n))[0] for n, text in enumerate(["", *faults])]
     assert passed == [True] + [False] * len(faults)
