@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from afterword.server.governance.retention.limits import delete_what_is_due
-from afterword.server.improvement.goldens.models import GoldenRun, StoredReplay
+from afterword.server.improvement.goldens.models import GoldenRun, StoredGolden, StoredReplay
 from afterword.server.monitoring.alerts.models import Delivery
 from tests.server.goldens.bikes import WRONG_AMOUNT
 from tests.support.http import Response
@@ -30,7 +30,7 @@ def test_old_runs_go_and_the_next_failure_is_still_new(kept_after, bikes, play):
 
 def test_a_tests_latest_result_keeps_its_whole_run(kept_after, suite, bikes, play):
     first = play()
-    one = [suite.get("goldens")["goldens"][0]["evaluation_id"]]
+    one = [StoredGolden.objects.first().evaluation_id]
     play(evaluation_ids=one), play(evaluation_ids=one)
     assert (kept_after(400), suite.run(1)) == ([1, 3], first)
 

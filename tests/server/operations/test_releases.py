@@ -180,5 +180,8 @@ def test_an_upgrade_deletes_no_record_however_late_it_comes(data_folder, time_ma
     before = rows.counts()
     delete_what_is_due()
     changed = {table for table, number in rows.counts().items() if number != before[table]}
-    # Release 0.1.0 emptied these by age too.
-    assert {table.partition("_")[0] for table in changed} <= {"trials", "scorers"}
+    # Release 0.1.0 deleted these within a month too. The batches are drafts.
+    assert changed <= {
+        *["trials_trial", "trials_step", "scorers_scorerequest", "goldens_upload", "traces_tombstone"],
+        *["evaluations_batch", "exports_trainingcount"],
+    }
