@@ -156,7 +156,9 @@ def test_the_readme_leads_to_a_first_alert(judge, template, tmp_path):  # noqa: 
         try:
             wait_for(lambda: is_listening(port))
             with server.logged_in() as browser:
-                browser.post("/alerts/webhook", data={"url": f"http://127.0.0.1:{port}"}).raise_for_status()
+                browser.post(
+                    "/alerts/webhook", data={"webhook-url": f"http://127.0.0.1:{port}"}
+                ).raise_for_status()
             assert run(f"```sh\n{send}```", server, tmp_path)[0]
             wait_for(lambda: "That tent is too expensive" in printed.read_text())
         finally:
