@@ -20,6 +20,7 @@ from pathlib import Path
 from accuracy_parts import report, sets
 from accuracy_parts.answers import EmbeddedAnswers, HostedAnswers
 from accuracy_parts.figures import describe
+from labelled import file as labelled_file
 from platformdirs import user_cache_path
 
 from afterword.core.labelled_example import labelled_example_from
@@ -71,7 +72,12 @@ def measure(answers, labelled, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("sets", nargs="+", help=f"NAME.jsonl, or one of: {', '.join(sets.OWN)}")
+    parser.add_argument(
+        "sets",
+        nargs="+",
+        type=lambda name: name if name in sets.OWN else labelled_file(name),
+        help=f"NAME.jsonl, or one of: {', '.join(sets.OWN)}",
+    )
     parser.add_argument("--part", choices=("report", "tune"), default="report")
     parser.add_argument(
         "--first", type=int, nargs="+", help="so many conversations: one number, or one a set"

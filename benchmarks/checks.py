@@ -14,6 +14,8 @@ from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 
+import labelled
+
 from afterword.core.checks.calls import calls_in
 from afterword.core.checks.results import check_results
 from afterword.core.conversation import Conversation
@@ -69,7 +71,7 @@ def print_costs(criteria, conversations):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rubric", type=Path)
-    parser.add_argument("conversations", type=Path, help="in Afterword's JSON Lines")
+    parser.add_argument("conversations", type=labelled.file, help="in Afterword's JSON Lines")
     options = parser.parse_args()
     criteria = [c for c in read_rubric(options.rubric.read_bytes(), options.rubric.name).criteria if c.check]
     lines = options.conversations.read_text(encoding="utf-8").splitlines()

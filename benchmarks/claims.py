@@ -17,7 +17,8 @@ import statistics
 import time
 from collections import Counter
 from decimal import Decimal
-from pathlib import Path
+
+import labelled
 
 from afterword.core.checks.calls import calls_in
 from afterword.core.claims.check import check_claims
@@ -135,7 +136,7 @@ def measure(conversations, claims_of, seed, show):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("conversations", type=Path, help="in Afterword's JSON Lines")
+    parser.add_argument("conversations", type=labelled.file, help="in Afterword's JSON Lines")
     parser.add_argument("--half", choices=["tuning", "report", "both"], default="report")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--judge", type=int, metavar="N", help="ask the configured judge, on N conversations")

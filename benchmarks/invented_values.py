@@ -15,7 +15,8 @@ import statistics
 import string
 import time
 from collections import Counter
-from pathlib import Path
+
+import labelled
 
 from afterword.core.checks.calls import calls_in
 from afterword.core.conversation import Conversation
@@ -161,7 +162,7 @@ def print_recall(conversations, seed, show_misses):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("conversations", type=Path, help="in any format that Afterword reads")
+    parser.add_argument("conversations", type=labelled.file, help="in any format that Afterword reads")
     parser.add_argument("--half", choices=HALVES, help="use only one half, chosen by a hash of the id")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--misses", action="store_true", help="list the plantings that were not caught")

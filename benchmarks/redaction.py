@@ -1,11 +1,13 @@
 """What redaction finds, what it takes by mistake, and what it costs.
 
-    python benchmarks/redaction.py [--show] [--names] [FILE...]
+    python benchmarks/redaction.py [--show] [--names] [--labelled FOLDER] [FILE...]
 
 Measures the default policy on each file of marked texts; by default on those in `redaction_texts/`.
 `--show` lists each mistake and each find. `--names` adds names, which need their extra and its model.
+`--labelled` also measures the cost on the conversations in a folder; see README.md beside this file.
 """
 
+import argparse
 import json
 import re
 import statistics
@@ -14,12 +16,13 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import labelled
+
 from afterword.core.conversation import Conversation, Message
 from afterword.core.redaction import Policy, RedactionKind, Redactor, Where
 from afterword.settings import load_settings
 
 HERE = Path(__file__).parent
-PUBLIC = HERE.parents[1] / "shared/data/conversations/labelled"
 MARKED = re.compile(r"«(\w+):(.*?)»")
 BY_DEFAULT = Policy().kinds(Where.OUTBOUND)
 WITH_NAMES = 4  # Conversations from each file, since the model is slow.
@@ -111,14 +114,24 @@ def milliseconds(times):
 
 
 def main():
-    chosen = [Path(argument) for argument in sys.argv[1:] if not argument.startswith("--")]
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
+    )
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--show", action="store_true")
+    parser.add_argument("--names", action="store_true")
+    parser.add_argument("--labelled", type=labelled.folder(), metavar="FOLDER")
+    options = parser.parse_args()
+    chosen = options.files
     for path in chosen or sorted((HERE / "redaction_texts").glob("*.txt")):
         accuracy(path)
     if chosen:
         return
     growth()
-    if not (files := [path.read_bytes().splitlines() for path in sorted(PUBLIC.glob("*.jsonl"))]):
+    if not options.labelled:
+        print("To measure the cost on whole conversations too, name their folder with --labelled.")
         return
+    files = [path.read_bytes().splitlines() for path in sorted(options.labelled.glob("*.jsonl"))]
     read = [[Conversation.model_validate(json.loads(line)) for line in lines] for lines in files]
     everything = [conversation for conversations in read for conversation in conversations]
     parsing = [seconds(Conversation.model_validate_json, line) for lines in files for line in lines]

@@ -17,6 +17,7 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import labelled
 from platformdirs import user_cache_path
 
 from afterword.core.conversation import Conversation
@@ -90,7 +91,7 @@ def report(notebook, records):
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("labelled", type=Path)
+    parser.add_argument("labelled", type=labelled.file)
     parser.add_argument("--like", metavar="ID", help="only the agent that had this conversation")
     parser.add_argument("--tool-errors-only", action="store_true", help="only conversations that have one")
     parser.add_argument("--cache", type=Path, default=user_cache_path("afterword", False) / "reflections")

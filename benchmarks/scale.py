@@ -1,9 +1,11 @@
 """What ten times the data costs each list, the metrics and each chart.
 
-    python -m benchmarks.scale FOLDER [--sizes 10000 100000 1000000] [--phoenix PYTHON]
+    python -m benchmarks.scale FOLDER [--sizes 10000 100000 1000000] [--postgresql URL] [--phoenix PYTHON]
 
-FOLDER keeps the seeded SQLite databases, about 5 GB, so that another run starts at once. Requests go through
+FOLDER keeps the seeded SQLite databases, about 9 GB, so that another run starts at once. Requests go through
 the whole of Django in this process. The sizes take turns, and each figure is the least CPU time of several.
+URL is a superuser's on a PostgreSQL of this Linux machine. The databases are then copied to it and kept, as
+`afterword_scale_SIZE`, and the figures include its CPU time.
 PYTHON is that of an environment with arize-phoenix, to be timed beside the smallest size.
 """
 
@@ -23,6 +25,7 @@ from django.test import Client
 
 from afterword.server.bootstrap import open_installation
 from afterword.settings import Settings
+from benchmarks import scale_postgresql
 from benchmarks.scale_workload import FIRST_ORDER, Traffic
 
 DATABASE = "afterword.sqlite3"
@@ -109,6 +112,9 @@ def requests(traffic):
     for chart in ("trends", "changes", "heatmap", "leaderboard"):
         yield f"chart API: {chart}", f"/api/v1/analytics/{chart}?time_zone={ZONE}"
     yield "data point's summary", "/data?point=amount"
+    yield "data point's summary of a text", "/data?point=order&agent=support"
+    yield "data point's summary, with a tag", "/data?point=amount&tag=refund"
+    yield "data point's summary of all", "/data?point=amount&count=all"
 
 
 def use(path):
@@ -154,11 +160,14 @@ def logged_in():
     return client
 
 
-def measure(folder, traffics, rounds, only):
+def measure(folder, traffics, rounds, only, postgresql):
     sides = []
     for traffic in traffics:
-        connection = use(folder / str(traffic.size) / DATABASE)
+        connection = use(file := folder / str(traffic.size) / DATABASE)
         call_command("migrate", verbosity=0)
+        if postgresql:
+            connection = scale_postgresql.use(postgresql, file, traffic.size)
+            call_command("migrate", verbosity=0)
         sides.append((connection, logged_in(), dict(requests(traffic))))
     print(f"{'ms of CPU':38}", *(f"{traffic.size:>9,}" for traffic in traffics), "  ratios")
     over = []
@@ -173,12 +182,17 @@ def measure(folder, traffics, rounds, only):
 def _round(sides, name):
     times = []
     for connection, client, paths in sides:
-        connections["default"], began = connection, time.process_time()
+        connections["default"], began = connection, _cpu_seconds(connection)
         response = client.get(paths[name])
-        times.append((time.process_time() - began) * 1000)
+        times.append((_cpu_seconds(connection) - began) * 1000)
         assert response.status_code == 200, paths[name]
         assert '<p class="notice error">' not in response.text, paths[name]
     return times
+
+
+def _cpu_seconds(connection):
+    server = scale_postgresql.cpu_seconds(connection) if connection.vendor == "postgresql" else 0
+    return time.process_time() + server
 
 
 def main():
@@ -187,6 +201,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--rounds", type=int, default=4, help="0 measures nothing but Phoenix, if asked")
     parser.add_argument("--only", default="", help="measure the requests whose name holds this")
+    parser.add_argument("--postgresql", metavar="URL")
     parser.add_argument("--phoenix", metavar="PYTHON")
     options = parser.parse_args()
     folder = options.folder.resolve()
@@ -204,7 +219,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             seed(folder, Path(scratch), missing)
     if options.rounds:
-        measure(folder, traffics, options.rounds, options.only)
+        measure(folder, traffics, options.rounds, options.only, options.postgresql)
     if options.phoenix:
         from benchmarks.scale_phoenix import compare
 

@@ -6,8 +6,8 @@ Each line has `content`, the label `failed`, and the format's own flag in `envel
 `tool_failures.jsonl`, beside this file, holds model-written and model-labelled results in sixteen languages.
 """
 
+import argparse
 import json
-import sys
 from pathlib import Path
 
 from afterword.core.conversation import Message
@@ -28,8 +28,13 @@ def measure(path, use_flags=True):
 
 
 if __name__ == "__main__":
+    import labelled
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("results", type=labelled.file)
+    results = parser.parse_args().results
     for title, use_flags in (("flags, then text", True), ("text alone", False)):
-        found, false_alarms, missed = measure(sys.argv[1], use_flags)
+        found, false_alarms, missed = measure(results, use_flags)
         print(
             f"{title}: precision {found / (found + false_alarms):.3f}, recall {found / (found + missed):.3f}"
             f" ({found} found, {false_alarms} false alarms, {missed} missed)"

@@ -8,15 +8,16 @@ Purity is the share of the covered conversations that have their topic's most co
 goes on to a second domain has both.
 """
 
+import argparse
 import json
 import random
 import re
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 from statistics import mean
 
+import labelled
 import numpy as np
 import yaml
 
@@ -99,4 +100,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=labelled.folder("task_dialogues", "user_annoyance", "support_agent"))
+    main(parser.parse_args().folder)
