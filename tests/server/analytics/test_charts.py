@@ -71,6 +71,22 @@ def test_a_criterion_is_out_of_the_conversations_that_it_applied_to(shop, fill, 
     assert [(p["hits"], p["count"], p["rate"]) for p in polite["points"][-2:]] == [(0, 0, None), (1, 4, 0.25)]
 
 
+def test_the_pages_of_trends_add_up_to_the_whole(shop, worsened):
+    whole = shop.api.get("/analytics/trends").json()
+    pages = [shop.api.get("/analytics/trends", page_size=1).json()]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(shop.api.get("/analytics/trends", page_size=1, cursor=cursor).json())
+    assert [series for page in pages for series in page["series"]] == whole["series"]
+    assert (len(pages), whole["next_cursor"]) == (len(whole["series"]), None)
+    assert shop.api.get("/analytics/trends", cursor="-1").status_code == 400
+
+    def decided(**query):
+        series = shop.api.get("/analytics/trends", **query).json()["series"]
+        return sum(p["count"] for each in series if each["kind"] == "criterion" for p in each["points"])
+
+    assert decided() == decided(agent="shop") + decided(agent="other") > decided(agent="shop") > 0
+
+
 @pytest.mark.parametrize("zone", ["America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe"])
 def test_days_weeks_and_months_equal_a_plain_recount_by_the_local_calendar(shop, fill, clock, zone):
     luck, local = random.Random(zone), ZoneInfo(zone)

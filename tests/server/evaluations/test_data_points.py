@@ -102,6 +102,19 @@ def test_each_bar_opens_the_conversations_that_it_counts(admin, shop, orders):
             assert len(admin.get(url).context["page"].rows) == count, url
 
 
+def test_the_page_says_when_it_counts_only_the_latest_and_offers_all(admin, shop, orders, monkeypatch):
+    def figures(limit, **query):
+        monkeypatch.setattr("afterword.server.grading.evaluations.views.data.LATEST_READ", limit)
+        page = admin.get("/data", {"point": shop.configure()["data_points"][1]["id"], **query})
+        found = page.context["summary"]
+        return found.count, found.missing, found.sum, "Count all of them" in page.text
+
+    assert figures(3) == (2, 1, 6, True)
+    assert figures(4) == figures(3, count="all") == (3, 1, 7, False)
+    assert figures(1, tag="refund") == figures(1, where="City:contains:köln") == (1, 0, 3, False)
+    assert figures(4, search="order") == figures(4, search="order", count="all")
+
+
 def test_values_from_before_a_change_of_type_count_as_missing(shop, orders):
     shop.configure(
         data_points=[{"name": "Items", "data_type": "number"}, {"name": "City", "type": "integer"}]

@@ -19,15 +19,7 @@ from afterword.server.monitoring.analytics.changes import Change, ChangeVerdict,
 from afterword.server.monitoring.analytics.drift import latest_rises
 from afterword.server.monitoring.analytics.heatmap import HeatmapAxis, heatmap
 from afterword.server.monitoring.analytics.marks import marks_in
-from afterword.server.monitoring.analytics.measures import (
-    ALL_ROLLUPS,
-    GRADES,
-    SENTIMENTS,
-    Measure,
-    MeasureCatalogue,
-    Reading,
-    Trends,
-)
+from afterword.server.monitoring.analytics.measures import EveryTrend, Measure, MeasureCatalogue, Reading
 from afterword.server.monitoring.analytics.periods import Period, Scope, Zone
 from afterword.server.monitoring.analytics.subscriptions import (
     SubscriptionChanges,
@@ -70,7 +62,8 @@ class MarkReply(BaseModel):
 
 class TrendsReply(BaseModel):
     series: list[Series]
-    marks: list[MarkReply]
+    marks: list[MarkReply] = Field(description="Only the first page has them.")
+    next_cursor: str | None
 
 
 class SegmentReply(BaseModel):
@@ -195,6 +188,11 @@ class AnalyticsQuery(Scope):
     time_zone: Zone = "UTC"
 
 
+class TrendsQuery(AnalyticsQuery):
+    page_size: int = Field(default=100, ge=1, le=100, description="The most series on a page.")
+    cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,9}$")
+
+
 @contextmanager
 def _scope_of(request: HttpRequest, query: AnalyticsQuery) -> Iterator[Scope]:
     with timezone.override(query.time_zone):
@@ -213,19 +211,15 @@ def _series(measure: Measure, readings: list[Reading]) -> Series:
 
 
 @router.get("/analytics/trends", response=TrendsReply, auth=_READ_OWN)
-def trends(request: HttpRequest, query: Query[AnalyticsQuery]) -> TrendsReply:
-    """Each grade, sentiment, criterion and tag over 30 days, 13 weeks or 12 months."""
+def trends(request: HttpRequest, query: Query[TrendsQuery]) -> TrendsReply:
+    """Each grade, sentiment, criterion and tag over 30 days, 13 weeks or 12 months, a page at a time."""
     with _scope_of(request, query) as scope:
-        found, catalogue = Trends(scope.agent, scope.periods, ALL_ROLLUPS), MeasureCatalogue(scope.agent)
-        measures = [
-            *GRADES[::-1],
-            *SENTIMENTS[::-1],
-            *catalogue.criteria(found.tallies),
-            *catalogue.tags(found.tallies),
-        ]
-        marks = marks_in(scope.periods, scope.agent)
+        trends, start = EveryTrend(scope.agent, scope.periods), int(query.cursor or 0)
+        end = start + query.page_size
+        marks = [] if start else marks_in(scope.periods, scope.agent)
         return TrendsReply(
-            series=[_series(measure, found.of(measure)) for measure in measures],
+            series=[_series(*each) for each in trends.of(trends.measures[start:end]).items()],
+            next_cursor=str(end) if end < len(trends.measures) else None,
             marks=[MarkReply(kind=m.kind, agent_id=m.agent, at=m.at, text=m.text) for m in marks],
         )
 

@@ -93,8 +93,10 @@ def _seen_in_results(periods: list[Period], agent: str, marked: set[tuple[str, s
     """Mark the changes that only results reveal: a judge set in the environment, or a sender's version."""
     judges: dict[str, set[str]] = defaultdict(set)
     for period, setups in zip(periods, counts.setups_between(edges_of(periods), agent), strict=True):
-        for id in sorted({id for id, _ in setups}):
-            own = [setup for other, setup in setups if other == id]
+        by_agent = defaultdict(list)
+        for id, setup in setups:
+            by_agent[id].append(setup)
+        for id, own in sorted(by_agent.items()):
             names, labels = ({s.model_name for s in own} - {""}, {s.agent_version for s in own})
             if id in judges:
                 for name in sorted(names - judges[id]) if judges[id] else []:

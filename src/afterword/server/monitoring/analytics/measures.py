@@ -105,12 +105,41 @@ class MeasureCatalogue:
 class Trends:
     """Reads measures over a series of periods from the rollups."""
 
-    def __init__(self, agent: str, periods: list[Period], kinds: tuple[RollupKind, ...]) -> None:
+    def __init__(
+        self, agent: str, periods: list[Period], kinds: tuple[RollupKind, ...], among: list[str] | None = None
+    ) -> None:
+        """`among` saves reading the rollups of other agents, where these are known to have all that count."""
         self.agent, self.periods = agent, periods
-        self.tallies = counts.between(edges_of(periods), agent, kinds)
+        self.tallies = counts.between(edges_of(periods), among or agent, kinds)
 
     def of(self, measure: Measure) -> list[Reading]:
         return [measure.reading(t, self.agent, p) for t, p in zip(self.tallies, self.periods, strict=True)]
+
+
+class EveryTrend:
+    """Lists every measure of one agent or of all, and reads the trends of a page of them."""
+
+    def __init__(self, agent: str, periods: list[Period]) -> None:
+        self._agent, self._periods = agent, periods
+        whole, kinds = [periods[0].since, periods[-1].until], (RollupKind.TAG, *CRITERION_ROLLUPS)
+        found = {agent: counts.between(whole, agent, kinds)} if agent else counts.by_agent(whole, kinds)
+        self._totals = {id: total for id, (total,) in found.items()}
+        catalogue, totals = MeasureCatalogue(agent), self._totals.values()
+        self.measures = [
+            *GRADES[::-1],
+            *SENTIMENTS[::-1],
+            *catalogue.criteria(totals),
+            *catalogue.tags(totals),
+        ]
+
+    def of(self, measures: list[Measure]) -> dict[Measure, list[Reading]]:
+        """Most criteria belong to one agent, so read them only for the agents that have them."""
+        ids = {measure.key for measure in measures if measure.kind == "criterion"}
+        agents = [id for id, total in self._totals.items() if not ids.isdisjoint(total.decided)]
+        criteria = Trends(self._agent, self._periods, CRITERION_ROLLUPS if agents else (), agents)
+        kinds = (RollupKind.GRADE, RollupKind.SENTIMENT, RollupKind.TAG) if len(ids) < len(measures) else ()
+        others = Trends(self._agent, self._periods, kinds)
+        return {m: (criteria if m.kind == "criterion" else others).of(m) for m in measures}
 
 
 # Rates as pages and messages write them.

@@ -1,4 +1,4 @@
-"""Summarises one data point over the conversations that a filter matches. This reads every value."""
+"""Summarises one data point over the conversations that a filter matches."""
 
 import math
 from decimal import Decimal
@@ -19,6 +19,8 @@ from afterword.server.grading.evaluations.query.data_points import (
     namesakes_of,
 )
 from afterword.server.grading.evaluations.query.filters import Filter
+from afterword.server.grading.evaluations.query.index_choice import matching
+from afterword.server.grading.evaluations.query.ordering import Order, onward
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
 
@@ -53,13 +55,31 @@ class DataPointSummary(BaseModel):
 
 
 def summarise(selection: Filter, point: DataPoint) -> DataPointSummary:
-    namesakes = [] if selection.agent else namesakes_of(point, current_points(""))
-    data = selection.scope(DataPointValue.objects.filter(point__in=keys_of(point, namesakes)))
+    """Summarise every match. This reads each value of the data point, so its cost grows with their number."""
+    data = selection.scope(_values(selection, point))
     if selection.model_dump(exclude_defaults=True, exclude={"agent", "since", "until", "has_run", "graded"}):
         data = data.filter(conversation__in=selection.rows().values("pk"))
         graded = selection.rows().exclude(grade="").count()
     else:
         graded = counts.total(selection.agent, selection.since, selection.until, [RollupKind.GRADE]).graded
+    return _summary(data, point, graded)
+
+
+def summarise_latest(selection: Filter, point: DataPoint, limit: int) -> tuple[DataPointSummary, bool]:
+    """Summarise at most `limit` graded matches, the latest, and say whether any were left out."""
+    selection, order = selection.model_copy(update={"graded": True}), Order.natural(selection)
+    ids = onward(matching(selection, order, None, limit), order, None).values("conversation_id")
+    found = ids[: limit + 1].count()
+    data = _values(selection, point).filter(conversation__in=ids[:limit])
+    return _summary(data, point, min(found, limit)), found > limit
+
+
+def _values(selection: Filter, point: DataPoint) -> QuerySet[DataPointValue]:
+    namesakes = [] if selection.agent else namesakes_of(point, current_points(""))
+    return DataPointValue.objects.filter(point__in=keys_of(point, namesakes))
+
+
+def _summary(data: QuerySet[DataPointValue], point: DataPoint, graded: int) -> DataPointSummary:
     found = data.aggregate(count=Count("*"), sum=Sum("number"), min=Min("number"), max=Max("number"))
     about = point.model_dump(exclude={"description"})
     summary = DataPointSummary(**about, count=found["count"], missing=max(graded - found["count"], 0))

@@ -177,6 +177,7 @@ _BY_KEY: dict[str, str] = {
 
 Edges = Sequence[datetime | None]
 Kinds = Iterable[RollupKind]
+Allowed = str | list[str]  # The value that a column must have, or several to choose from. Empty allows all.
 # Amounts to add to the rollups, keyed by the quarter of an hour, the columns in `_KEY` and the weight.
 Changes = Counter[tuple[int, str, str, str, str, str, int, str, float]]
 
@@ -205,7 +206,7 @@ def total(
     return between([since, until], agent, kinds, version)[0]
 
 
-def between(edges: Edges, agent: str = "", kinds: Kinds = _ALL, version: str = "") -> list[Tally]:
+def between(edges: Edges, agent: Allowed = "", kinds: Kinds = _ALL, version: str = "") -> list[Tally]:
     return _tallies(edges, kinds, (), agent_id=agent, version=version)[()]
 
 
@@ -287,7 +288,7 @@ def _rubric_numbers(keys: Iterable[int]) -> dict[int, int]:
     return dict(RubricVersion.objects.filter(pk__in=set(keys)).values_list("pk", "number"))
 
 
-def _tallies(edges: Edges, kinds: Kinds, by: Sequence[str], **equal: str) -> dict[Any, list[Tally]]:
+def _tallies(edges: Edges, kinds: Kinds, by: Sequence[str], **equal: Allowed) -> dict[Any, list[Tally]]:
     groups: dict[Any, list[Tally]] = defaultdict(lambda: [Tally() for _ in edges[1:]])
     for period, kind, key, grade, *group, number, weight, squares in _sums(
         edges, list(kinds), ["kind", "key", "grade", *by], **equal
@@ -296,12 +297,12 @@ def _tallies(edges: Edges, kinds: Kinds, by: Sequence[str], **equal: str) -> dic
     return groups
 
 
-def _sums(edges: Edges, kinds: list[RollupKind], by: list[str], **equal: str) -> Iterator[Sequence[Any]]:
-    """Yield the period's index, the columns in `by`, and `_SUMS`. Empty values in `equal` match all."""
-    equal = {column: value for column, value in equal.items() if value}
+def _sums(edges: Edges, kinds: list[RollupKind], by: list[str], **equal: Allowed) -> Iterator[Sequence[Any]]:
+    """Yield the period's index, the columns in `by`, and `_SUMS`."""
+    allowed = {name: [value] if isinstance(value, str) else value for name, value in equal.items() if value}
     periods = list(pairwise(_closed(edge, first=not index) for index, edge in enumerate(edges)))
-    yield from _from_rollups(periods, kinds, by, equal)
-    yield from _from_summaries(periods, kinds, by, equal)
+    yield from _from_rollups(periods, kinds, by, allowed)
+    yield from _from_summaries(periods, kinds, by, allowed)
 
 
 def _closed(edge: datetime | None, first: bool) -> datetime:
@@ -316,14 +317,20 @@ def _closed(edge: datetime | None, first: bool) -> datetime:
 
 
 def _from_rollups(
-    periods: list[tuple[datetime, datetime]], kinds: list[RollupKind], by: list[str], equal: dict[str, str]
+    periods: list[tuple[datetime, datetime]],
+    kinds: list[RollupKind],
+    by: list[str],
+    allowed: dict[str, list[str]],
 ) -> list[Sequence[Any]]:
     wanted = [f"({n}, {span}, {start})" for n, p in enumerate(periods) for span, start in spans.inside(*p)]
-    if not wanted:
+    if not wanted or not kinds:
         return []
     columns = ", ".join(["wanted.period", *(f'c."{column}"' for column in by)])
     table, its = Rollup._meta.db_table, "(c.agent_id, c.span, c.start) = (a.id, wanted.span, wanted.start)"
-    conditions = [f"c.kind IN ({', '.join(['%s'] * len(kinds))})", *(f'c."{name}" = %s' for name in equal)]
+    # The agent is tested in its own table, so that the other agents' rollups are not even looked up.
+    tested = {"a.id" if name == "agent_id" else f'c."{name}"': values for name, values in allowed.items()}
+    tested["c.kind"] = list(map(str, kinds))
+    conditions = [f"{column} IN ({', '.join(['%s'] * len(values))})" for column, values in tested.items()]
     where = " AND ".join([its, *conditions])
     # Force one primary key lookup per agent and span. SQLite keeps the order of a CROSS JOIN, and
     # PostgreSQL does not flatten a subquery that has an OFFSET.
@@ -339,12 +346,15 @@ def _from_rollups(
         GROUP BY {columns} HAVING SUM(c.number) <> 0
     """
     with connection.cursor() as cursor:
-        cursor.execute(statement, [*map(str, kinds), *equal.values()])
+        cursor.execute(statement, [value for values in tested.values() for value in values])
         return list(cursor.fetchall())
 
 
 def _from_summaries(
-    periods: list[tuple[datetime, datetime]], kinds: list[RollupKind], by: list[str], equal: dict[str, str]
+    periods: list[tuple[datetime, datetime]],
+    kinds: list[RollupKind],
+    by: list[str],
+    allowed: dict[str, list[str]],
 ) -> Iterator[Sequence[Any]]:
     ends = [(n, *end) for n, period in enumerate(periods) for end in spans.loose_ends(*period)]
     if not ends:
@@ -354,5 +364,5 @@ def _from_summaries(
         period = next(n for n, since, until in ends if since <= summary.at < until)
         for _, *key, weight in contribution(summary):
             row = dict(zip(_KEY, key, strict=True))
-            if row["kind"] in kinds and equal.items() <= row.items():
+            if row["kind"] in kinds and all(row[name] in values for name, values in allowed.items()):
                 yield period, *(row[column] for column in by), 1, *_extras(weight)

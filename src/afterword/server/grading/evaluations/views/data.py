@@ -6,7 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from afterword.core.rubric import DataPoint
-from afterword.server.grading.evaluations.query.data_point_stats import ValueGroup, summarise
+from afterword.server.grading.evaluations.query.data_point_stats import (
+    ValueGroup,
+    summarise,
+    summarise_latest,
+)
 from afterword.server.grading.evaluations.query.data_points import DataFilter, Operator, shown
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.views.chips import filter_context
@@ -14,6 +18,9 @@ from afterword.server.grading.evaluations.views.filter_form import FilterForm
 from afterword.server.grading.evaluations.views.lists import percent
 from afterword.server.platform.accounts.access import requires
 from afterword.server.platform.accounts.models import Role
+
+# The page opens on this many conversations, so that it stays quick. A link counts all of them.
+LATEST_READ = 5_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,10 @@ def data_points(request: HttpRequest) -> HttpResponse:
     selection = form.selection(has_run=True)
     context = filter_context(form)
     if point := form.points.get(request.GET.get("point", "")) or next(iter(form.points.values()), None):
-        summary = summarise(selection, point)
+        if request.GET.get("count") == "all":
+            summary, is_partial = summarise(selection, point), False
+        else:
+            summary, is_partial = summarise_latest(selection, point, LATEST_READ)
         bars = [
             Bar(
                 _label(g),
@@ -43,6 +53,7 @@ def data_points(request: HttpRequest) -> HttpResponse:
         context |= {
             "point": point,
             "summary": summary,
+            "latest_read": LATEST_READ if is_partial else None,
             "bars": bars,
             "highest": max((bar.count for bar in bars), default=0),
             "present_url": _tested(selection, point, Operator.PRESENT),
