@@ -12,6 +12,7 @@ release = metadata.version("afterword")
 extensions = ["myst_parser"]
 source_suffix = {".md": "markdown"}
 myst_heading_anchors = 4
+smartquotes = False  # They would turn the two hyphens of an option into a dash.
 # Examples of JSON and YAML leave parts out, and not every language has a highlighter.
 suppress_warnings = ["misc.highlighting_failure"]
 html_theme = "furo"

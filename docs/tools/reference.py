@@ -29,9 +29,9 @@ in use."""
 
 ROUTES = """# Routes
 
-This page lists every route of [the HTTP API](api.md). Paths start with `/api/v1`. **Key** is the scope
-that an API key needs, and an admin key may always be used instead. A running server describes each field
-at `/api/v1/docs`, and serves the OpenAPI document at `/api/v1/openapi.json`.
+This page lists every route of [the HTTP API](api.md). Paths start with `/api/v1`. In parentheses is the
+scope that an API key needs, and an admin key may always be used instead. A running server describes each
+field at `/api/v1/docs`, and serves the OpenAPI document at `/api/v1/openapi.json`.
 
 Outside the API, the server takes [traces](traces.md) at `/v1/traces` and `/v1/logs`, takes [sources'
 webhooks](sources.md) under `/v1/webhooks/`, and can be [monitored](../how-to/monitor.md) at `/healthz`
@@ -128,11 +128,12 @@ def routes():
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             key = scopes[operation["operationId"]]
-            row = f"`{method.upper()} {path}`", key, _describe(operation, document["components"]["schemas"])
+            text = " ".join(_describe(operation, document["components"]["schemas"]).split())
+            row = f"- **`{method.upper()} {path}`** ({key}). {text}"
             sections[operation["tags"][0]].append(row)
     yield ROUTES
     for tag, rows in sorted(sections.items(), key=lambda section: section[0].lower()):
-        yield from (f"## {tag}", table(["Route", "Key", "What it does"], rows))
+        yield from (f"## {tag}", "\n".join(rows))
 
 
 def _scopes(api):

@@ -23,7 +23,7 @@ def _collect_garbage_less_often() -> None:
 app = typer.Typer(
     callback=_collect_garbage_less_often,
     help="Grades every finished AI-agent conversation against a plain-language rubric.",
-    epilog="\n\n".join(f"Exit status {status}: {meaning}" for status, meaning in EXIT_STATUSES.items()),
+    epilog="\n".join(f"Exit status {status}: {meaning}" for status, meaning in EXIT_STATUSES.items()),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
