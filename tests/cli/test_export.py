@@ -71,9 +71,10 @@ def test_bad_usage_is_explained_before_anything_is_fetched(afterword, server, op
     assert (result.exit_code, message in result.stderr, server.requests) == (2, True, [])
 
 
-def test_an_address_keeps_its_page_its_order_and_this_machines_days(afterword, server, monkeypatch):
+@pytest.mark.parametrize("path", ["/evaluations", "/"])
+def test_an_address_keeps_its_page_its_order_and_this_machines_days(afterword, server, monkeypatch, path):
     monkeypatch.setattr("afterword.cli.export.get_localzone_name", lambda: "Asia/Tokyo")
-    afterword("export", "--filter", "https://quality.example.com/?agent=shop&period=7&sort=-Amount")
+    afterword("export", "--filter", f"https://quality.example.com{path}?agent=shop&period=7&sort=-Amount")
     sent = query_of(server.requests[0])
     assert [sent[name] for name in ("page", "sort", "time_zone")] == [
         ["evaluations"],

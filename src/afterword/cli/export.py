@@ -115,7 +115,7 @@ def _filters_in(page_url: str) -> dict[str, Any]:
     if not (filters := parse_qs(query)):
         raise InputError.at("--filter", "holds no filter; copy the whole address of a filtered list")
     filters.pop("cursor", None)
-    if "?" in page_url and urlsplit(page_url).path == "/":
+    if "?" in page_url and urlsplit(page_url).path in ("/evaluations", "/"):  # Alerts may link to either.
         filters["page"] = ["evaluations"]
     if filters.keys() & {"period", "first_day", "last_day"}:  # The page showed these dates in local time.
         filters.setdefault("time_zone", [get_localzone_name()])

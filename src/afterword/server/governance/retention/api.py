@@ -71,7 +71,7 @@ class ErasureReply(BaseModel):
     erasure: ErasureOut
 
 
-class Started(BaseModel):
+class UserErasureReply(BaseModel):
     found: Loss
     erasure: ErasureOut | None = Field(description="Null for a dry run.")
 
@@ -98,14 +98,14 @@ def set_retention(request: HttpRequest, agent_id: str, new: NewPeriod) -> Period
     return reply
 
 
-@router.post("/agents/{agent_id}/user-data/erase", response={200: Started, 202: Started})
-def erase_user(request: HttpRequest, agent_id: str, user: UserErasure) -> Status[Started]:
+@router.post("/agents/{agent_id}/user-data/erase", response={200: UserErasureReply, 202: UserErasureReply})
+def erase_user(request: HttpRequest, agent_id: str, user: UserErasure) -> Status[UserErasureReply]:
     """Erases the user's conversations with this agent, and all that quotes them."""
     return _erase(request, find_agent(agent_id).id, user)
 
 
-@router.post("/user-data/erase", response={200: Started, 202: Started})
-def erase_user_everywhere(request: HttpRequest, user: UserErasure) -> Status[Started]:
+@router.post("/user-data/erase", response={200: UserErasureReply, 202: UserErasureReply})
+def erase_user_everywhere(request: HttpRequest, user: UserErasure) -> Status[UserErasureReply]:
     """Erases the user's conversations with every agent, and all that quotes them."""
     return _erase(request, "", user)
 
@@ -136,14 +136,14 @@ def get_erasure(request: HttpRequest, erasure_id: int) -> ErasureReply:
     return ErasureReply(erasure=ErasureOut.model_validate(row))
 
 
-def _erase(request: HttpRequest, agent_id: str, user: UserErasure) -> Status[Started]:
+def _erase(request: HttpRequest, agent_id: str, user: UserErasure) -> Status[UserErasureReply]:
     found = Loss.of(user_data.conversations_of(agent_id, user.user_id))
     if user.dry_run:
         mark_unchanged(request)
-        return Status(200, Started(found=found, erasure=None))
+        return Status(200, UserErasureReply(found=found, erasure=None))
     erasure = erasures.erase_user(agent_id, user.user_id, key_author(request))
     note(request, user_id=user.user_id, conversations=found.conversations)
-    return Status(202, Started(found=found, erasure=ErasureOut.model_validate(erasure)))
+    return Status(202, UserErasureReply(found=found, erasure=ErasureOut.model_validate(erasure)))
 
 
 def _export(request: HttpRequest, agent_id: str, user: EndUser) -> StreamingHttpResponse:

@@ -367,7 +367,7 @@ _REPORT_EXAMPLE = {
 }
 
 
-class ReportReply(GoldenRunReply):
+class ReportedRunReply(GoldenRunReply):
     url: str
     outdated: list[str] = Field(description="The ids of results left out: their goldens changed or are gone.")
 
@@ -381,16 +381,16 @@ def get_golden_suite(request: HttpRequest, agent_id: str) -> HttpResponse:
 
 @router.post(
     "/agents/{agent_id}/golden-reports",
-    response=ReportReply,
+    response=ReportedRunReply,
     auth=KeyAuth(Scope.TEST),
     openapi_extra=documented_body(_REPORT_EXAMPLE),
 )
-def report_golden_run(request: HttpRequest, agent_id: str) -> ReportReply:
+def report_golden_run(request: HttpRequest, agent_id: str) -> ReportedRunReply:
     """Stores a finished run, once for each `id`. Only with `main` does it set latest results, and alert."""
     agent, report = find_agent(agent_id), parse(ReportedRun, read_body(request, ReportedRun))
     run = reports.store(agent, report, key_author(request))
     stored = set(run.results.values_list("golden__evaluation_id", flat=True))
-    return ReportReply(
+    return ReportedRunReply(
         run=GoldenRunOut.of(*summarise([run])),
         url=public_url("test_run", agent.id, run.number),
         outdated=[each.evaluation_id for each in report.results if each.evaluation_id not in stored],

@@ -25,7 +25,7 @@ class TemplatesReply(BaseModel):
     templates: list[ListedTemplate]
 
 
-class ImportReply(ConfigReply):
+class TemplateImportReply(ConfigReply):
     kept: list[str]
 
 
@@ -44,9 +44,9 @@ def _described(listed: entries.GalleryEntry) -> ListedTemplate:
     return ListedTemplate(id=listed.id, origin=listed.origin, rubric=listed.template.rubric, **about)
 
 
-@router.post("/agents/{agent_id}/templates/{template_id}", response=ImportReply)
-def import_template(request: HttpRequest, agent_id: str, template_id: str) -> ImportReply:
+@router.post("/agents/{agent_id}/templates/{template_id}", response=TemplateImportReply)
+def import_template(request: HttpRequest, agent_id: str, template_id: str) -> TemplateImportReply:
     """Merges the template, or its newer version, into the rubric. `kept` says where local edits won."""
     agent, listed = find_agent(agent_id), entries.find_template(template_id, key_of(request).agent_id)
     version, kept = imports.import_template(agent, listed, key_author(request))
-    return ImportReply(**dict(ConfigReply.of(version)), kept=kept)
+    return TemplateImportReply(**dict(ConfigReply.of(version)), kept=kept)
