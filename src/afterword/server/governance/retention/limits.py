@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.contrib.sessions.models import Session
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -177,7 +177,7 @@ def delete_what_is_due() -> None:
         try:
             while _apply(rule) == MAX_FOUND:
                 pass
-        except DatabaseError:  # One table's trouble must not let the others grow.
+        except Exception:  # One table's trouble must not let the others grow.
             logger.exception("Old %s could not be deleted. This is tried again in an hour", name)
 
 
@@ -198,7 +198,7 @@ def _delete_batch(rule: Rule, rows: QuerySet[Any]) -> int:
     if rule.locks_agent:
         agents = Agent.objects.filter(pk__in=rows.values("agent")).order_by("pk")
         list(agents.select_for_update(no_key=True).values_list("pk"))
-    held = list(rows.select_for_update(skip_locked=True, of=["self"]).values_list("pk", flat=True))
+    held = list(rows.select_for_update(skip_locked=True).values_list("pk", flat=True))
     if held:
         rule.delete(rows.model.objects.filter(pk__in=held))
     return len(held)

@@ -13,11 +13,11 @@ from afterword.server.platform.audit.wording import minute_in_utc
 
 @transaction.atomic
 def delete_entries(entries: QuerySet[Entry]) -> None:
-    times = entries.aggregate(since=Min("at"), until=Max("at"))
+    since, until = map(minute_in_utc, entries.aggregate(Min("at"), Max("at")).values())
     with _deletion_allowed():
         number, _ = entries.delete()
-    period = {name: minute_in_utc(moment) for name, moment in times.items()}
-    record(EntryKind.ERASED, "Deleted audit entries that were past their period", entries=number, **period)
+    action = "Deleted audit entries that were past their period"
+    record(EntryKind.ERASED, action, entries=number, since=since, until=until)
 
 
 @contextmanager
