@@ -108,7 +108,7 @@ class Message(Shape):
     role: Role
     content: str = ""
     name: Text | None = None
-    tool_calls: list[ToolCall] = []
+    tool_calls: list[ToolCall] = Field(default_factory=list)  # Pydantic would deep-copy a default of [].
     tool_call_id: Text | None = None
     is_error: bool | None = None
     created_at: Moment | None = None

@@ -66,7 +66,7 @@ class Result(Verdict):
     error_message: Text | None = None
     grade: Grade | None = None
     grade_step: GradeStep | None = None
-    tool_failures: list[ToolFailure] = []
+    tool_failures: list[ToolFailure] = Field(default_factory=list)
 
     @property
     def cause(self) -> str:

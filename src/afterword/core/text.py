@@ -55,10 +55,12 @@ def truncate(text: str, limit: int) -> str:
 
 
 def _as_text(value: Any) -> Any:
+    if isinstance(value, str):
+        return storable(value)
     # Ids and names often arrive as numbers.
     if isinstance(value, int | float) and not isinstance(value, bool):
         return str(getattr(value, "as_written", value))  # YAML's 1.10 must not become 1.1.
-    return storable(value) if isinstance(value, str) else value
+    return value
 
 
 as_text = BeforeValidator(_as_text)

@@ -1,8 +1,13 @@
-"""What a judge says about one conversation."""
+"""What a judge says about one conversation.
+
+A list of evaluations builds hundreds of these models. So empty lists come from `default_factory`, which
+spares Pydantic a deep copy, and `exclude_if` is the built-in `not_`, which spares it a call into Python.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
+from operator import not_
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -79,7 +84,7 @@ class AgentClaim(BaseModel):
     value: Text  # The words in that sentence that state it.
     mark: ClaimMark
     rationale: Text
-    basis: list[ClaimBasis] = []
+    basis: list[ClaimBasis] = Field(default_factory=list)
     decided_by: DecidedBy = DecidedBy.CODE
 
 
@@ -91,7 +96,7 @@ class Score(BaseModel):
 
     scale: str
     value: float
-    features: str = Field(default="", exclude_if=lambda features: not features)  # What labels adjust it by.
+    features: str = Field(default="", exclude_if=not_)  # What labels adjust it by.
 
 
 class Review(BaseModel):
@@ -131,17 +136,17 @@ class CriterionResult(BaseModel):
     priority: Priority
     result: Outcome
     rationale: Text
-    evidence: list[Evidence] = []
+    evidence: list[Evidence] = Field(default_factory=list)
     decided_by: DecidedBy
     # For `follows_policy`, the passage of the policy that was broken.
-    passage: Text = Field(default="", exclude_if=lambda passage: not passage)
-    claims: list[AgentClaim] = Field(default=[], exclude_if=lambda claims: not claims)  # `supported_claims`.
+    passage: Text = Field(default="", exclude_if=not_)
+    claims: list[AgentClaim] = Field(default_factory=list, exclude_if=not_)  # `supported_claims`.
     unsure: bool = False  # `unknown` because the judge cannot tell, not because the rule does not apply.
     unread: bool = False  # Unsure because part of the conversation could not be checked.
     quote_not_found: bool = False  # A failure for which the judge quoted only words that nobody said.
     score: Score | None = None
     # Set only if the criterion was handed to the embedded judge, which may have left it to another.
-    answered_by: str | None = Field(default=None, exclude_if=lambda judge: not judge)
+    answered_by: str | None = Field(default=None, exclude_if=not_)
     recheck: Recheck | None = None
     review: Review | None = None  # Set when `result` is a person's label.
 
@@ -210,16 +215,16 @@ class DataResult(BaseModel):
 class Verdict(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
-    criteria_results: list[CriterionResult] = []
-    applied_tags: list[str] = []
-    suggested_tags: list[Tag] = []
-    data_results: list[DataResult] = []
+    criteria_results: list[CriterionResult] = Field(default_factory=list)
+    applied_tags: list[str] = Field(default_factory=list)
+    suggested_tags: list[Tag] = Field(default_factory=list)
+    data_results: list[DataResult] = Field(default_factory=list)
     sentiment: Sentiment | None = None
     outcome: Outcome | None = Field(default=None, alias=wire_names.OUTCOME)
     summary: Text | None = None
-    trimmed: list[Cut] = []
+    trimmed: list[Cut] = Field(default_factory=list)
     # Part of the conversation never reached Afterword. Code sets this, not the judge.
-    incomplete: bool = Field(default=False, exclude_if=lambda incomplete: not incomplete)
+    incomplete: bool = Field(default=False, exclude_if=not_)
 
     def unsure(self) -> list[CriterionResult]:
         return [result for result in self.criteria_results if result.unsure]

@@ -158,10 +158,8 @@ class Connection(HTTPChannel):
             super().send_continue()
 
     def handle_write(self) -> None:
-        if self.requests:
-            super().handle_write()
-            return
         # Between requests Waitress takes no lock, though a request's thread may be sending "100 Continue".
+        # During a request it only tries the lock, and so spins for as long as that thread is sending.
         with self.outbuf_lock:
             super().handle_write()
 

@@ -105,3 +105,16 @@ def test_any_protobuf_is_read_or_refused(data):
 )
 def test_a_plain_message_reads_as_it_would_by_the_long_way(message):
     assert read_messages([message]) == read_messages([message | {"unknown": 1}])
+
+
+_short = st.text(max_size=2)
+_function = st.fixed_dictionaries({"name": _short, "arguments": _short}, optional={"result": st.just("ok")})
+_call = st.fixed_dictionaries(
+    {"id": _short, "type": st.just("function"), "function": _function}, optional={"output": st.just("ok")}
+)
+
+
+@given(st.lists(_call, max_size=2), st.none() | _short | st.just("<think>Hm.</think>Yes."))
+def test_plain_tool_calls_read_as_they_would_by_the_long_way(calls, content):
+    message = {"role": "assistant", "content": content, "tool_calls": calls}
+    assert read_messages([message]) == read_messages([message | {"unknown": 1}])

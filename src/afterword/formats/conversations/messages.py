@@ -19,6 +19,7 @@ from afterword.formats.conversations.markup import may_have_markup, read_markup
 from afterword.formats.conversations.not_speech import NOT_SPEECH_TYPES
 from afterword.formats.conversations.parts import read_anthropic_part, read_genai_part, read_vercel_part
 from afterword.formats.conversations.pieces import (
+    MAX_PARTS,
     MESSAGE_TIMES,
     NOTE_TYPES,
     Call,
@@ -46,7 +47,8 @@ _UNWRAPPERS = (
 _PART_READERS = (read_anthropic_part, gemini.read_part, read_genai_part, read_vercel_part)
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 _PLAIN_KEYS = {
-    **dict.fromkeys(["system", "user", "assistant"], frozenset(["role", "content", "name"])),
+    **dict.fromkeys(["system", "user"], frozenset(["role", "content", "name"])),
+    "assistant": frozenset(["role", "content", "name", "tool_calls"]),
     "tool": frozenset(["role", "content", "name", "tool_call_id"]),
 }
 _TEXT_KEYS = ("text", "message", "body", "output", "result")  # Home-made logs have these for `content`.
@@ -84,17 +86,16 @@ def read_messages(items: Any, order: Sequence[int] | None = None) -> list[Messag
     for index in order or range(len(items)):
         item = items[index]
         try:
-            if _is_plain(item) and len(messages) < MAX_MESSAGES:
-                messages.append(parse(Message, item))
-                continue
-            found = _drafts(item)
+            is_plain = _is_plain(item)
+            found = [item] if is_plain else _drafts(item)
             calls += sum(len(draft.get("tool_calls", ())) for draft in found)
             if calls > MAX_TOOL_CALLS:
                 raise TooLargeError.at("", f"is past the limit of {MAX_TOOL_CALLS:,} tool calls")
             if len(messages) + len(found) > MAX_MESSAGES:  # Each tool result in an item becomes a message.
                 raise TooLargeError.at("", f"is past the limit of {MAX_MESSAGES:,} messages")
             messages += [parse(Message, draft) for draft in found]
-            refuse_unread(item, found)
+            if not is_plain:
+                refuse_unread(item, found)
         except TooLargeError as error:
             raise under(f"[{index}]", error) from None
         except InputError as error:
@@ -124,9 +125,21 @@ def _is_plain(item: Any) -> bool:
         return False
     if role not in _PLAIN_KEYS or not item.keys() <= _PLAIN_KEYS[role]:
         return False
-    return isinstance(text := item.get("content"), str) and not (
-        role == "assistant" and may_have_markup(text)
-    )
+    text = item.get("content")
+    if "tool_calls" in item:
+        calls = item["tool_calls"]
+        if not (isinstance(calls, list) and 0 < len(calls) <= MAX_PARTS and all(map(_is_plain_call, calls))):
+            return False
+        if text is None:
+            return True
+    return isinstance(text, str) and not (role == "assistant" and may_have_markup(text))
+
+
+def _is_plain_call(call: Any) -> bool:
+    match call:
+        case {"id": str(), "type": "function", "function": {"name": str(), "arguments": str()} as function}:
+            return len(call) == 3 and len(function) == 2
+    return False
 
 
 def _message_drafts(message: dict[str, Any]) -> list[Draft]:

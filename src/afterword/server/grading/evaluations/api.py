@@ -35,7 +35,7 @@ from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.conversations.search import MAX_QUERY
 from afterword.server.platform.accounts.key_auth import KeyAuth
 from afterword.server.platform.accounts.models import Scope
-from afterword.server.platform.web.api import ApiError
+from afterword.server.platform.web.api import ApiError, large_reply
 from afterword.server.platform.web.environment import public_url
 from afterword.server.platform.web.forms import mark_unchanged
 from afterword.server.platform.web.parameters import documented_query
@@ -235,7 +235,7 @@ class Metrics(BaseModel):
 
 
 @router.get("/agents/{agent_id}/evaluations", response=EvaluationList, **_BY_METADATA)
-def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery]) -> EvaluationList:
+def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery]) -> Any:
     """Lists each conversation's current evaluation, or else its latest run.
 
     The last conversation to arrive comes first. With a filter on a time and no search, that time is the
@@ -247,7 +247,8 @@ def list_evaluations(request: HttpRequest, agent_id: str, query: Query[ListQuery
     )
     shown = [(summary, summary.shown) for summary in page.rows if summary.shown]
     prefetch_related_objects([run for summary, run in shown if not summary.current], "rubric")
-    return EvaluationList(evaluations=[s.evaluation(run) for s, run in shown], next_cursor=page.next_cursor)
+    evaluations = [summary.evaluation(run) for summary, run in shown]
+    return large_reply(request, EvaluationList(evaluations=evaluations, next_cursor=page.next_cursor))
 
 
 @router.get("/agents/{agent_id}/evaluations/metrics", response=Metrics, **_BY_METADATA)

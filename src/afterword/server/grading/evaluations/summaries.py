@@ -183,9 +183,10 @@ def _save_facets(summaries: Sequence[ConversationSummary], stored: list[int]) ->
     A conversation's metadata is indexed when it arrives, so its first grade has only to add a few rows.
     """
     had = defaultdict(set)
-    rows = Facet.objects.filter(conversation__in=stored).values_list("conversation", "kind", "key", "at")
-    for pk, kind, key, at in rows if stored else []:
-        had[pk].add((kind, key, at))
+    if stored:
+        rows = Facet.objects.filter(conversation__in=stored).values_list("conversation", "kind", "key", "at")
+        for pk, kind, key, at in rows:
+            had[pk].add((kind, key, at))
     new, outdated, lost_values = list[tuple[Any, ...]](), [], defaultdict[str, set[str]](set)
     for summary in summaries:
         wanted, kept = {(kind, key, summary.at) for kind, key in _facets(summary)}, had[summary.pk]

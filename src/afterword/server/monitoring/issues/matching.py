@@ -47,8 +47,10 @@ class Matcher:
                 self._failures[conversation.pk] = failures
                 agents.add(conversation.agent_id)
                 sources.update(_digest(failure.source) for failure in failures)
+        if not agents:
+            return
         rows = Issue.objects.filter(agent__in=agents, source__in=sources).select_related("merged_into")
-        for issue in sorted(rows, key=lambda issue: issue.pk) if agents else []:
+        for issue in sorted(rows, key=lambda issue: issue.pk):
             self._known[issue.agent_id, issue.source].append(issue)
 
     def matches(self, conversation: Conversation, create: bool = False) -> Matches:

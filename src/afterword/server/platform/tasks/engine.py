@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 APP_VERSION = "2"  # Keep this constant. DBOS never runs work that was enqueued under another version.
 RELAY_AT_ONCE = 100
+RELAY_PAUSE_SECONDS = 0.05  # Entries that come in quick succession share one read and one delete.
 KEEP_FINISHED_WORKFLOWS = timedelta(minutes=10)
 _PARTITIONED = (HOSTED_JUDGE, EMBEDDED_JUDGE, REPLAYS)
 
@@ -162,7 +163,7 @@ def running_worker() -> Iterator[None]:
     launch_dbos(dbos_database_url())
     _apply_schedules()
     stopping, stopped = threading.Event(), threading.Event()
-    relay = _repeat(_wait_and_relay, stopping, pause=0)
+    relay = _repeat(_wait_and_relay, stopping, RELAY_PAUSE_SECONDS)
     _repeat(recover, stopping, heartbeat.SECONDS)
     _repeat(retry_and_prune, stopping, heartbeat.SECONDS)
     beating = _repeat(heartbeat.beat, stopped, heartbeat.SECONDS)

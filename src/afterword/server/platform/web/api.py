@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
+from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
 from afterword.core.errors import InputError, Problem, TooLargeError, errors_within, field_path
@@ -87,6 +88,13 @@ class JsonRenderer(BaseRenderer):
         if ignored := request.META.get(IGNORED_KEY):
             data = to_jsonable_python(data) | {"ignored": ignored}
         return to_json(data)
+
+
+def large_reply(request: HttpRequest, reply: BaseModel) -> HttpResponse | BaseModel:
+    """Write a reply straight to JSON. Ninja would first make dicts of it, and then write those."""
+    if request.META.get(IGNORED_KEY):
+        return reply  # `JsonRenderer` adds what was ignored.
+    return HttpResponse(reply.model_dump_json(by_alias=True), content_type="application/json; charset=utf-8")
 
 
 def error_response(status: int, code: str, message: str, problems: Sequence[Problem] = ()) -> HttpResponse:

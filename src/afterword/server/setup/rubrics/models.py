@@ -1,4 +1,5 @@
-from functools import cached_property
+import json
+from functools import cached_property, lru_cache
 
 from django.db import models
 
@@ -20,7 +21,13 @@ class RubricVersion(models.Model):
 
     @cached_property
     def config(self) -> EvaluationConfig:
-        return EvaluationConfig.model_validate(self.data)
+        return _validated(json.dumps(self.data))
+
+
+@lru_cache(maxsize=64)
+def _validated(data: str) -> EvaluationConfig:
+    """Validate a config once, not in every request that stores a conversation. Callers share the result."""
+    return EvaluationConfig.model_validate(json.loads(data))
 
 
 class SuggestedTag(models.Model):
