@@ -48,6 +48,8 @@ def session_name(worker_id: str = WORKER_ID) -> str:
 
 
 @receiver(connection_created)
-def name_the_session(connection: Any, **_: Any) -> None:
+def set_up_the_session(connection: Any, **_: Any) -> None:
     if connection.vendor == "postgresql":
         connection.connection.execute(f"SET application_name = '{session_name()}'")
+        # PostgreSQL overestimates the lists' queries, and would compile them for longer than they run.
+        connection.connection.execute("SET jit = off")
