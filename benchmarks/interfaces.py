@@ -2,8 +2,8 @@
 
     python -m benchmarks.interfaces [SMALL LARGE]
 
-The input is that many conversations, and a tenth as many tests. The judge is `none`, and the rubric is the
-checks of examples/policy. Each figure is processor time: the server's with its children, and the command's.
+The input is that many conversations, and a tenth as many tests. The rubric is the checks of examples/policy,
+and no model is timed. Each figure is the processor time of the server, the client and their children.
 That suits a busy machine, but includes a little of the worker's idling. Set TEST_DATABASE_URL to use
 PostgreSQL, whose own time is not counted. Needs Linux.
 """
@@ -24,7 +24,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from afterword.sources.folder import Folder
-from tests.support.goldens import golden, says, user
+from tests.support.goldens import golden, no_calls, user
+from tests.support.judge import ScriptedJudge
 from tests.support.server import Server
 from tests.support.tracing_platform import sync
 
@@ -67,7 +68,7 @@ def fill(server, agent, size):
     for first in range(0, size, 500):
         server.send(agent, *conversations[first : first + 500])
     tests = (
-        golden([user(f"When are you open? ({n})"), says("We are open")], display_name=f"Test {n}")
+        golden([user(f"When are you open? ({n})"), no_calls()], display_name=f"Test {n}")
         for n in range(size // 10)
     )
     lines = "\n".join(json.dumps(each.to_json()) for each in tests)
@@ -84,9 +85,9 @@ def features(server, browser, mcp, agent, file):
     trial = {"criteria": yaml.safe_load(RUBRIC.read_text())["criteria"][:3], "dry_run": True}
 
     def command(*arguments):
-        env = server.env | {"AFTERWORD_API_KEY": server.key}
+        env = server.env | {"AFTERWORD_API_KEY": server.key, "AFTERWORD_JUDGE": "none"}
         done = subprocess.run([*server.program, *arguments], env=env, capture_output=True, text=True)
-        assert done.returncode in (0, 1), done.stderr  # 1 is a failed test or a difference.
+        assert done.returncode in (0, 1), done  # 1 is a failed test or a difference.
 
     requests = {
         "Policy page, browser": lambda: browser.get(f"{path}/policy"),
@@ -131,7 +132,8 @@ def main(small, large):
     Folder.quiet_seconds, figures = 0, {}
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), {"AFTERWORD_JUDGE": "none"}) as server,
+        ScriptedJudge() as judge,
+        Server(Path(folder), judge.env) as server,
         server.logged_in() as browser,
         assistant(server) as mcp,
     ):
