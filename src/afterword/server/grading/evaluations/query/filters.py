@@ -44,9 +44,6 @@ class IndexedCondition:
     rows: QuerySet[Any]
     orders: tuple[By, ...] = ()  # The orders in which the index can return the rows.
 
-    def holds(self) -> Exists:
-        return Exists(self.rows.filter(conversation_id=THIS_ONE))
-
 
 class Filter(BaseModel):
     agent: str = ""

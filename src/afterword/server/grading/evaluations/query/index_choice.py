@@ -24,7 +24,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, Max, Min, QuerySet
+from django.db.models import Exists, F, Max, Min, QuerySet, Subquery
+from django.db.models.lookups import Lookup
 from django.utils import timezone
 
 from afterword.server.grading.evaluations.models import ConversationSummary, DataPointValue
@@ -39,7 +40,23 @@ from afterword.server.ingest.conversations.models import PARTS, Terms
 FEW = 1_000
 # Testing one conversation for a word costs about as much as reading this many matches of that word.
 SEARCH_TEST_COST = 30
-_NO_LIMIT = 2**31
+
+
+class _TestedRowByRow(Exists):
+    """An EXISTS that PostgreSQL cannot turn into a join, which would let another index lead."""
+
+    template = "EXISTS(%(subquery)s OFFSET 0)"
+
+
+class _AmongFew(Lookup):
+    """An IN whose subquery runs first. PostgreSQL might otherwise scan the whole list to meet its rows."""
+
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        (column, _), (subquery, parameters) = compiler.compile(self.lhs), compiler.compile(self.rhs)
+        test = f"= ANY(ARRAY{subquery})" if connection.vendor == "postgresql" else f"IN {subquery}"
+        return f"{column} {test}", parameters
 
 
 def matching(selection: Filter, order: Order, after: Position | None, limit: int) -> QuerySet[Any]:
@@ -55,20 +72,22 @@ def matching(selection: Filter, order: Order, after: Position | None, limit: int
         candidates.append(IndexedCondition(selection.scope(ConversationSummary.objects.all())))
     leader, sort_matches = _leader(candidates, order, after, limit)
 
-    tests = [condition.holds() for condition in conditions if condition is not leader]
+    tests: list[Exists] = [_holds(condition.rows) for condition in conditions if condition is not leader]
     if found and leader is not found:
         tests.append(search.matches(selection.search, THIS_ONE))
     if not leader and not order.point:
         return summaries.filter(*tests)
-    tests.append(Exists(summaries.filter(conversation_id=THIS_ONE)))
+    tests.append(_holds(summaries))
     if not leader:
         return selection.scope(everything).filter(*tests)
     if sort_matches:
-        # The LIMIT makes PostgreSQL run the subquery first, on its own.
-        return everything.filter(
-            *tests, conversation_id__in=leader.rows.values("conversation_id")[:_NO_LIMIT]
-        )
+        matches = Subquery(leader.rows.values("conversation_id"))
+        return everything.filter(*tests, _AmongFew(F("conversation_id"), matches))
     return leader.rows.filter(*tests, **(_id_range_of_dates(selection) if leader is found else {}))
+
+
+def _holds(rows: QuerySet[Any]) -> Exists:
+    return _TestedRowByRow(rows.filter(conversation_id=THIS_ONE))
 
 
 def _leader(
@@ -131,8 +150,9 @@ def _id_range_of_dates(selection: Filter) -> dict[str, int]:
     """Limit a search of past dates to their range of ids, so that it skips the matches that came later."""
     if not selection.until or selection.until > timezone.now():
         return {}
+    # Without the addition, PostgreSQL walks the ids from each end until it meets one of these dates.
     ends = selection.scope(ConversationSummary.objects.all()).aggregate(
-        first=Min("pk", default=0), last=Max("pk", default=0)
+        first=Min(F("pk") + 0, default=0), last=Max(F("pk") + 0, default=0)
     )
     return {"rowid__gte": ends["first"] * PARTS, "rowid__lt": (ends["last"] + 1) * PARTS}
 
