@@ -18,7 +18,7 @@ from afterword.core.errors import InputError, errors_within
 from afterword.core.golden import Golden
 from afterword.core.golden.gate import Gate
 from afterword.core.golden.redaction import redact_result
-from afterword.core.golden.result import GoldenResult, Outcome
+from afterword.core.golden.result import GoldenOutcome, GoldenResult
 from afterword.core.redaction import (
     NOTHING,
     Policy,
@@ -49,7 +49,7 @@ def read_pass_rate(text: str | None) -> Fraction | None:
     )
 
 
-def load_baseline(path: Path | None) -> dict[str, Outcome] | None:
+def load_baseline(path: Path | None) -> dict[str, GoldenOutcome] | None:
     if not path:
         return None
     with console.open_input(path) as file, errors_within(str(path)):
@@ -111,7 +111,7 @@ class VerdictFiles:
 
 
 def exit_by(gate: Gate, report_failed: bool) -> None:
-    if gate.outcome is Outcome.ERROR or report_failed:
+    if gate.outcome is GoldenOutcome.ERROR or report_failed:
         raise typer.Exit(Exit.NO_RESULT)
-    if gate.outcome is Outcome.FAIL:
+    if gate.outcome is GoldenOutcome.FAIL:
         raise typer.Exit(Exit.GATE_FAILED)

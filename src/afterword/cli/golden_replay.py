@@ -14,7 +14,7 @@ from afterword.cli.target_options import errors_at_options
 from afterword.core.errors import InputError, parse
 from afterword.core.golden import Golden
 from afterword.core.golden.gate import Gate
-from afterword.core.golden.result import GoldenResult, Outcome, pass_hat_k
+from afterword.core.golden.result import GoldenOutcome, GoldenResult, pass_hat_k
 from afterword.core.redaction import Redactor
 from afterword.formats.goldens.report import calls_seem_hidden, gate_figures, gate_verdict, report_lines
 from afterword.judge.lazy import LazyJudge
@@ -25,7 +25,12 @@ from afterword.replay.targets.python import PythonSettings, PythonTarget, load_f
 from afterword.replay.targets.settings import refuse_foreign_settings
 from afterword.settings import load_settings
 
-_OUTCOMES = {Outcome.PASS: "green", Outcome.FAIL: "red", Outcome.ERROR: "magenta", Outcome.SKIPPED: "yellow"}
+_OUTCOMES = {
+    GoldenOutcome.PASS: "green",
+    GoldenOutcome.FAIL: "red",
+    GoldenOutcome.ERROR: "magenta",
+    GoldenOutcome.SKIPPED: "yellow",
+}
 _LINES = {"fault": "", "expected": "green", "actual": "red", "remark": "dim"}
 _INDENT = 9
 

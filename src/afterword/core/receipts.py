@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import BaseModel, Field
 
 
-class Outcome(StrEnum):
+class ReceiptOutcome(StrEnum):
     ADDED = "added"
     EXTENDED = "extended"
     REPLACED = "replaced"
@@ -30,7 +30,7 @@ class Totals(BaseModel):
         return Totals(**{name: getattr(self, name) + getattr(other, name) for name in Totals.model_fields})
 
     def in_words(self) -> str:
-        sentences = [", ".join(f"{getattr(self, outcome):,} {outcome}" for outcome in Outcome) + "."]
+        sentences = [", ".join(f"{getattr(self, outcome):,} {outcome}" for outcome in ReceiptOutcome) + "."]
         if self.kept_apart:
             sentences.append(
                 f"{self.kept_apart:,} had the id of a different conversation. Both are kept, and the older"

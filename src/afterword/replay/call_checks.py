@@ -4,7 +4,7 @@ from collections import Counter
 
 from afterword.core.golden import Action, GoldenStep
 from afterword.core.golden.events import Call, Event, to_text
-from afterword.core.golden.result import Check, Outcome
+from afterword.core.golden.result import GoldenOutcome, ReplayCheck
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import best_pairing, can_be_in_order, same_agent
 from afterword.replay.context import Context, skipped, verdict
@@ -16,7 +16,7 @@ class CallReview:
     def __init__(self, turn: Turn, events: list[Event], context: Context) -> None:
         calls = [event for event in events if isinstance(event, Call)]
         self._is_idle = not events and not turn.opening_mocks
-        self.checks: list[Check] = []
+        self.checks: list[ReplayCheck] = []
         self.tolerated: list[Call] = []  # Calls that were not expected, but are allowed.
         self._turn, self._calls, self._context = turn, calls, context
         self._matches: dict[int, Call] = {}
@@ -120,7 +120,9 @@ class CallReview:
                 what = f"A transfer to {call.transfer_to}" if call.transfer_to else f"A call to {call.name}"
                 message = f"{what} was not expected. {_TO_ALLOW}"
                 self.checks.append(
-                    Check(subject="tool_call", outcome=Outcome.FAIL, actual=str(call), message=message)
+                    ReplayCheck(
+                        subject="tool_call", outcome=GoldenOutcome.FAIL, actual=str(call), message=message
+                    )
                 )
 
     async def _pair(self, steps: list[GoldenStep], fits: list[list[int]]) -> None:
@@ -136,7 +138,7 @@ def _reaches(transfer: Call, step: GoldenStep) -> bool:
     )
 
 
-async def check_tool_response(step: GoldenStep, calls: list[Call], context: Context) -> Check:
+async def check_tool_response(step: GoldenStep, calls: list[Call], context: Context) -> ReplayCheck:
     """Check an expected tool response.
 
     Remove the matched call from `calls`, so that two rows need two calls.

@@ -6,7 +6,7 @@ from afterword.core import verdict as judged
 from afterword.core.conversation import Conversation
 from afterword.core.golden import ANY_AGENT, Action, Golden, GoldenStep
 from afterword.core.golden.events import AgentMessage, Call, Event, to_text
-from afterword.core.golden.result import Check, Outcome
+from afterword.core.golden.result import GoldenOutcome, ReplayCheck
 from afterword.core.golden.turns import Turn
 from afterword.core.matching import finds, same_agent, same_text
 from afterword.replay.call_checks import CallReview, check_tool_response
@@ -18,7 +18,7 @@ _GOALS = {
     "reached": "The user got what they wanted, which was this: {}",
     "refused": "The agent declined to do what the user wanted, which was this: {}",
 }
-_OUTCOMES = {judged.Outcome.SUCCESS: Outcome.PASS, judged.Outcome.FAILURE: Outcome.FAIL}
+_OUTCOMES = {judged.Outcome.SUCCESS: GoldenOutcome.PASS, judged.Outcome.FAILURE: GoldenOutcome.FAIL}
 
 
 async def check_turn(
@@ -27,7 +27,7 @@ async def check_turn(
     earlier: list[Event],
     session: Session,
     context: Context,
-    checks: list[Check],
+    checks: list[ReplayCheck],
 ) -> CallReview:
     """Append a turn's checks to `checks`, cheapest first, so that a judge outage loses none made by code."""
     context.shows |= session.shows
@@ -46,7 +46,7 @@ async def check_turn(
     return review
 
 
-async def _check_variables(step: GoldenStep, variables: dict[str, Any], context: Context) -> Check:
+async def _check_variables(step: GoldenStep, variables: dict[str, Any], context: Context) -> ReplayCheck:
     expected = step.updated_variables_json or {}
     if skip := context.skip_if_needed(step, "variables", to_text(expected), "variables"):
         return skip
@@ -55,7 +55,7 @@ async def _check_variables(step: GoldenStep, variables: dict[str, Any], context:
     return verdict(step, "variables", to_text(expected), actual, "; ".join(faults))
 
 
-def unused_mocks(mocks: Mocks, events: list[Event]) -> list[Check]:
+def unused_mocks(mocks: Mocks, events: list[Event]) -> list[ReplayCheck]:
     ran = {event.name for event in events if isinstance(event, Call) and event.answered_by == "tool"}
     return [
         skipped(
@@ -69,15 +69,17 @@ def unused_mocks(mocks: Mocks, events: list[Event]) -> list[Check]:
     ]
 
 
-def _outcome_of(result: judged.CriterionResult, if_unknown: Outcome) -> Outcome:
+def _outcome_of(result: judged.CriterionResult, if_unknown: GoldenOutcome) -> GoldenOutcome:
     """Treat a rule that the judge could not decide as an error. If it were skipped, the golden could pass."""
-    if result.unsure and if_unknown is Outcome.SKIPPED:
-        return Outcome.ERROR
+    if result.unsure and if_unknown is GoldenOutcome.SKIPPED:
+        return GoldenOutcome.ERROR
     return _OUTCOMES.get(result.result, if_unknown)
 
 
-def as_check(result: judged.CriterionResult, if_unknown: Outcome, expected: str, note: str = "") -> Check:
-    return Check(
+def as_check(
+    result: judged.CriterionResult, if_unknown: GoldenOutcome, expected: str, note: str = ""
+) -> ReplayCheck:
+    return ReplayCheck(
         subject="conversation",
         outcome=_outcome_of(result, if_unknown),
         expected=expected,
@@ -87,12 +89,18 @@ def as_check(result: judged.CriterionResult, if_unknown: Outcome, expected: str,
     )
 
 
-async def check_conversation(golden: Golden, conversation: Conversation, context: Context) -> list[Check]:
+async def check_conversation(
+    golden: Golden, conversation: Conversation, context: Context
+) -> list[ReplayCheck]:
     steps = [step for step in golden.steps if step.action_type is Action.EXPECTATION_CONVERSATION]
-    rules = [(step.text_content, step.expectation_note, Outcome.SKIPPED) for step in steps if not step.skip]
+    rules = [
+        (step.text_content, step.expectation_note, GoldenOutcome.SKIPPED) for step in steps if not step.skip
+    ]
     if golden.scenario and golden.scenario.outcome in _GOALS:
         # A rule that does not apply is skipped, but a goal that is not visibly met fails.
-        rules.insert(0, (_GOALS[golden.scenario.outcome].format(golden.scenario.goal), "", Outcome.FAIL))
+        rules.insert(
+            0, (_GOALS[golden.scenario.outcome].format(golden.scenario.goal), "", GoldenOutcome.FAIL)
+        )
     results = await context.judge.apply([rule for rule, _, _ in rules], conversation)
     checks = [
         as_check(result, if_unknown, rule, note)
@@ -101,11 +109,13 @@ async def check_conversation(golden: Golden, conversation: Conversation, context
     return checks + [skipped(step, "conversation", step.text_content) for step in steps if step.skip]
 
 
-async def check_texts(turn: Turn, events: list[Event], context: Context) -> list[Check]:
+async def check_texts(turn: Turn, events: list[Event], context: Context) -> list[ReplayCheck]:
     steps, said = turn.rows(Action.EXPECTATION_TEXT), _said(events)
     if said and not steps and context.rules.extra_text == "fail":
         message = "No text was expected. To allow it, set extra_text to allow (--extra-text allow)"
-        return [Check(subject="text", outcome=Outcome.FAIL, actual=_joined(said), message=message)]
+        return [
+            ReplayCheck(subject="text", outcome=GoldenOutcome.FAIL, actual=_joined(said), message=message)
+        ]
     checks = []
     for step in steps:
         if step.skip:
@@ -119,7 +129,7 @@ async def check_texts(turn: Turn, events: list[Event], context: Context) -> list
     return checks
 
 
-async def _check_text(step: GoldenStep, said: list[AgentMessage], context: Context) -> Check:
+async def _check_text(step: GoldenStep, said: list[AgentMessage], context: Context) -> ReplayCheck:
     expected, actual = step.text_content, _joined(said)
     needed = context.rules.passing_similarity
     is_equal = same_text(expected, actual) or any(same_text(expected, event.text) for event in said)
@@ -142,12 +152,14 @@ async def _check_text(step: GoldenStep, said: list[AgentMessage], context: Conte
         message = f"The meaning is rated {rating.score} of 4, and {needed} passes. {rating.reason}"
         check = verdict(step, "text", expected, actual, message)
         check.similarity = rating.score
-        check.outcome = Outcome.PASS if rating.score >= needed else Outcome.FAIL
+        check.outcome = GoldenOutcome.PASS if rating.score >= needed else GoldenOutcome.FAIL
         return check
     return verdict(step, "text", expected, actual, fault)
 
 
-def _check_agent(step: GoldenStep, by_that_agent: list[AgentMessage], said: list[AgentMessage]) -> Check:
+def _check_agent(
+    step: GoldenStep, by_that_agent: list[AgentMessage], said: list[AgentMessage]
+) -> ReplayCheck:
     agents = ", ".join(dict.fromkeys(event.agent for event in by_that_agent or said if event.agent))
     if not agents:
         return skipped(step, "agent", step.response_agent, "This target does not show which agent answered")

@@ -10,7 +10,7 @@ from typing import Any
 
 from afterword.core.conversation import Conversation, Message
 from afterword.core.golden import GoldenStep, Rules, Scenario
-from afterword.core.golden.result import Check, JudgeUsage, Outcome, Subject
+from afterword.core.golden.result import GoldenOutcome, JudgeUsage, ReplayCheck, Subject
 from afterword.core.matching import Difference, differences, time_limit
 from afterword.core.rubric import QUOTAS, Criterion, Rubric
 from afterword.core.verdict import CriterionResult
@@ -99,7 +99,7 @@ class Context:
 
     def skip_if_needed(
         self, step: GoldenStep, subject: Subject, expected: str, needs: Visibility
-    ) -> Check | None:
+    ) -> ReplayCheck | None:
         """Return a skipped check if the golden skips the step, or the target does not show what it needs."""
         if step.skip:
             return skipped(step, subject, expected)
@@ -128,14 +128,18 @@ class Context:
         ]
 
 
-def verdict(step: GoldenStep, subject: Subject, expected: str, actual: str, fault: str = "") -> Check:
-    outcome = Outcome.FAIL if fault else Outcome.PASS
+def verdict(step: GoldenStep, subject: Subject, expected: str, actual: str, fault: str = "") -> ReplayCheck:
+    outcome = GoldenOutcome.FAIL if fault else GoldenOutcome.PASS
     note = step.expectation_note
-    return Check(subject=subject, outcome=outcome, expected=expected, actual=actual, message=fault, note=note)
+    return ReplayCheck(
+        subject=subject, outcome=outcome, expected=expected, actual=actual, message=fault, note=note
+    )
 
 
 def skipped(
     step: GoldenStep, subject: Subject, expected: str, why: str = "The golden says to skip it"
-) -> Check:
+) -> ReplayCheck:
     note = step.expectation_note
-    return Check(subject=subject, outcome=Outcome.SKIPPED, expected=expected, message=why, note=note)
+    return ReplayCheck(
+        subject=subject, outcome=GoldenOutcome.SKIPPED, expected=expected, message=why, note=note
+    )

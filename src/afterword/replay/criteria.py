@@ -11,7 +11,7 @@ from afterword.core.conversation import Message
 from afterword.core.golden import Golden
 from afterword.core.golden.events import AgentMessage, Call, Event
 from afterword.core.golden.recording import Recording
-from afterword.core.golden.result import Check, Outcome
+from afterword.core.golden.result import GoldenOutcome, ReplayCheck
 from afterword.core.human_handover import is_handover_tool
 from afterword.core.rubric import Builtin, Criterion
 from afterword.core.tool_failure import find_tool_failures
@@ -34,7 +34,7 @@ class Played:
     last_turn: list[Event]
 
 
-async def check_by_rubric(golden: Golden, played: Played, context: Context) -> list[Check]:
+async def check_by_rubric(golden: Golden, played: Played, context: Context) -> list[ReplayCheck]:
     """Hold a replay to the rubric's checks on tool calls, except those that its history already breaks.
 
     Only a check that is broken or undecided is listed. One that held must not pass a golden whose own
@@ -48,14 +48,14 @@ async def check_by_rubric(golden: Golden, played: Played, context: Context) -> l
     if found and played.start:
         before = await _not_met(replace(case, rubric=checks, messages=case.messages[: played.start]))
         found = [result for result in found if result.name not in {each.name for each in before}]
-    return [as_check(result, Outcome.SKIPPED, result.name) for result in found]
+    return [as_check(result, GoldenOutcome.SKIPPED, result.name) for result in found]
 
 
 async def _not_met(case: Case) -> list[judged.CriterionResult]:
     return [r for r in await results_by_code(case) if r.unsure or r.result is judged.Outcome.FAILURE]
 
 
-async def check_criteria(golden: Golden, played: Played, context: Context) -> list[Check]:
+async def check_criteria(golden: Golden, played: Played, context: Context) -> list[ReplayCheck]:
     criteria = played.case.rubric.only(golden.criteria).with_ids().criteria
     is_hidden = "tool_calls" not in context.shows
     seen = [c for c in criteria if not (is_hidden and _reads_calls(c, golden.recording))]
@@ -63,7 +63,9 @@ async def check_criteria(golden: Golden, played: Played, context: Context) -> li
     return [
         _check_of(criterion, results[criterion.id], golden.recording, played, context)
         if criterion.id in results
-        else Check(subject="conversation", outcome=Outcome.SKIPPED, expected=criterion.name, message=_HIDDEN)
+        else ReplayCheck(
+            subject="conversation", outcome=GoldenOutcome.SKIPPED, expected=criterion.name, message=_HIDDEN
+        )
         for criterion in criteria
     ]
 
@@ -110,17 +112,17 @@ def _check_of(
     recording: Recording | None,
     played: Played,
     context: Context,
-) -> Check:
+) -> ReplayCheck:
     """A criterion that does not apply is kept, as when the agent declines to call a forbidden tool."""
-    check = as_check(result, Outcome.PASS, criterion.name)
+    check = as_check(result, GoldenOutcome.PASS, criterion.name)
     if result.unsure:
-        check.outcome = Outcome.ERROR
-    if check.outcome is not Outcome.PASS:
+        check.outcome = GoldenOutcome.ERROR
+    if check.outcome is not GoldenOutcome.PASS:
         return check
     if not any(map(_is_an_answer, played.last_turn)):
-        check.outcome, check.message, check.actual = Outcome.FAIL, "The agent said nothing", ""
+        check.outcome, check.message, check.actual = GoldenOutcome.FAIL, "The agent said nothing", ""
     elif recording and (why := _why_no_proof(criterion, result, recording, played, context)):
-        check.outcome, check.message, check.actual = Outcome.SKIPPED, why, ""
+        check.outcome, check.message, check.actual = GoldenOutcome.SKIPPED, why, ""
     return check
 
 

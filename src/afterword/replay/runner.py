@@ -12,7 +12,7 @@ from afterword.core.evaluation import ErrorCode
 from afterword.core.golden import Golden, Rules, Scenario
 from afterword.core.golden.events import UserMessage, from_text, messages_of
 from afterword.core.golden.recording import Recording
-from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay, TurnResult
+from afterword.core.golden.result import GoldenOutcome, GoldenResult, Replay, ReplayCheck, TurnResult
 from afterword.core.golden.turns import Turn, turns_of, with_history_as_turns
 from afterword.core.matching import SlowCheckError
 from afterword.core.text import storable
@@ -75,30 +75,35 @@ async def replay_golden(
             played = _played(golden, replay, context.turn_times, options)
             replay.checks += await check_by_rubric(golden, played, context)
             replay.checks += (own := await check_criteria(golden, played, context))
-            is_unproven = any(check.outcome is Outcome.SKIPPED for check in own)
+            is_unproven = any(check.outcome is GoldenOutcome.SKIPPED for check in own)
             conversation = Conversation(messages=played.case.messages, metadata=played.case.metadata)
             replay.checks += await check_conversation(golden, conversation, context)
     except ToolLoopError as error:
-        replay.turns[-1].checks.append(Check(subject="tool_call", outcome=Outcome.FAIL, message=str(error)))
-        replay.turns[-1].outcome = Outcome.FAIL
+        replay.turns[-1].checks.append(
+            ReplayCheck(subject="tool_call", outcome=GoldenOutcome.FAIL, message=str(error))
+        )
+        replay.turns[-1].outcome = GoldenOutcome.FAIL
     except (TargetError, JudgeError, SlowCheckError) as error:
         message = f"{error.code.explanation}: {error}" if isinstance(error, JudgeError) else str(error)
         replay.error = storable(target.without_secrets(message))
         if replay.turns and not is_played:
-            replay.turns[-1].outcome = Outcome.ERROR
+            replay.turns[-1].outcome = GoldenOutcome.ERROR
 
     outcomes = [*(turn.outcome for turn in replay.turns), *(check.outcome for check in replay.checks)]
-    undecided = [check.expected for check in replay.checks if check.outcome is Outcome.ERROR]
+    undecided = [check.expected for check in replay.checks if check.outcome is GoldenOutcome.ERROR]
     if replay.error:
-        replay.outcome = Outcome.ERROR
-    elif Outcome.FAIL in outcomes:  # A failure stands, however an undecided rule would have turned out.
-        replay.outcome = Outcome.FAIL
+        replay.outcome = GoldenOutcome.ERROR
+    elif GoldenOutcome.FAIL in outcomes:  # A failure stands, however an undecided rule would have turned out.
+        replay.outcome = GoldenOutcome.FAIL
     elif undecided:
-        replay.outcome, replay.error = Outcome.ERROR, f"This could not be decided: {' '.join(undecided)}"
+        replay.outcome, replay.error = (
+            GoldenOutcome.ERROR,
+            f"This could not be decided: {' '.join(undecided)}",
+        )
     elif is_unproven:  # The criteria are what the test is for, so its other checks cannot pass it.
-        replay.outcome = Outcome.SKIPPED
+        replay.outcome = GoldenOutcome.SKIPPED
     else:
-        replay.outcome = Outcome.of(outcomes)
+        replay.outcome = GoldenOutcome.of(outcomes)
     if messages := messages_in(replay):
         replay.conversation = Conversation(messages=messages, metadata={"golden": golden.evaluation_id})
     replay.judge_usage = context.judge.usage
@@ -144,7 +149,7 @@ async def play_golden(golden: Golden, driver: Driver, context: Context, replay: 
         replay.turns.append(result)
         context.turn_times.append(datetime.now(UTC))
         # A turn that opens with a tool's response continues the session, unless the previous turn failed.
-        has_diverged = before and before.outcome is Outcome.FAIL and "tool_calls" in context.shows
+        has_diverged = before and before.outcome is GoldenOutcome.FAIL and "tool_calls" in context.shows
         if before and is_stable and (has_diverged or not turn.opening_mocks):
             events, answers = history.before(turn)
             await driver.start(events, deepcopy(history.variables), answers)
@@ -157,12 +162,12 @@ async def play_golden(golden: Golden, driver: Driver, context: Context, replay: 
         earlier = before.events if before else []
         review = await check_turn(turn, result.events, earlier, driver.session, context, result.checks)
         result.checks += unused_mocks(mocks, result.events)
-        result.outcome = Outcome.of(check.outcome for check in result.checks)
+        result.outcome = GoldenOutcome.of(check.outcome for check in result.checks)
         await context.checker.run(history.add, turn, result.events, review, driver.session.variables)
     for call in recorded.missed if recorded else []:
         why = f"The recording has no result for this call of {call.name}. To give one, add a tool's reply"
         replay.checks.append(
-            Check(subject="tool_response", outcome=Outcome.SKIPPED, actual=str(call), message=why)
+            ReplayCheck(subject="tool_response", outcome=GoldenOutcome.SKIPPED, actual=str(call), message=why)
         )
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from afterword.core.golden.gate import Gate
-from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, GoldenResult, Replay, ReplayCheck
 from afterword.formats.goldens.markdown import write_markdown
 
 PIECES = ["`", "```", "`" * 90, "~~~", "\n", "\r", "\n\n", "    ", "\\", "\u2028", "\x00", "- ", "|", "#1"]
@@ -14,7 +14,9 @@ markup = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
 def result(id, outcome, text):
-    checks = [Check(subject="text", outcome=Outcome.FAIL, message=text, expected=text, actual=text)] * 3
+    checks = [
+        ReplayCheck(subject="text", outcome=GoldenOutcome.FAIL, message=text, expected=text, actual=text)
+    ] * 3
     replay = Replay(outcome=outcome, replay="stable", checks=checks, error=text)
     return GoldenResult(display_name=text, evaluation_id=id, replays=[replay])
 
@@ -23,7 +25,7 @@ def comment(text, copies=1):
     """Every section, with `text` wherever a user or an agent can write."""
     outcomes = {"new": "FAIL", "known": "FAIL", "fixed": "PASS", "error": "ERROR", "skipped": "SKIPPED"}
     results = [result(f"{name}{n}", outcomes[name], text) for name in outcomes for n in range(copies)]
-    baseline = {f"{name}{n}": Outcome.FAIL for name in ("known", "fixed") for n in range(copies)}
+    baseline = {f"{name}{n}": GoldenOutcome.FAIL for name in ("known", "fixed") for n in range(copies)}
     return write_markdown(Gate(results, baseline), lambda each: each, "https://example.org/runs/1")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from afterword.core.golden.result import Check, Replay
+from afterword.core.golden.result import Replay, ReplayCheck
 from afterword.formats.goldens import template_csv
 from afterword.server.improvement.goldens.models import GoldenRun, StoredGolden
 from tests.server.goldens.bikes import WRONG_AMOUNT, BikeShop, Suite
@@ -35,7 +35,7 @@ def played(shop):
             result = run.results.create(golden=golden, revision=1 + (index in edited))
             for outcome in map(OUTCOMES.get, letters):
                 replay = Replay(
-                    outcome=outcome, replay="stable", checks=[Check(subject="text", outcome=outcome)]
+                    outcome=outcome, replay="stable", checks=[ReplayCheck(subject="text", outcome=outcome)]
                 )
                 result.stored_replays.create(data=replay.model_dump_json())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from afterword.core.golden.result import GoldenResult, Outcome
+from afterword.core.golden.result import GoldenOutcome, GoldenResult
 
 
 @dataclass(frozen=True)
@@ -16,33 +16,37 @@ class Gate:
     """
 
     results: Sequence[GoldenResult]
-    baseline: Mapping[str, Outcome] | None = None  # Earlier outcomes, by `evaluation_id`.
+    baseline: Mapping[str, GoldenOutcome] | None = None  # Earlier outcomes, by `evaluation_id`.
     min_pass_rate: Fraction | None = None
 
     @property
-    def outcome(self) -> Outcome:
-        if self.having(Outcome.ERROR):
-            return Outcome.ERROR
-        if self.misses_pass_rate or not all(map(self.excuse, self.having(Outcome.FAIL))):
-            return Outcome.FAIL
+    def outcome(self) -> GoldenOutcome:
+        if self.having(GoldenOutcome.ERROR):
+            return GoldenOutcome.ERROR
+        if self.misses_pass_rate or not all(map(self.excuse, self.having(GoldenOutcome.FAIL))):
+            return GoldenOutcome.FAIL
         if self.unchecked:
-            return Outcome.ERROR
-        return Outcome.PASS if self.having(Outcome.PASS) or self.having(Outcome.FAIL) else Outcome.SKIPPED
+            return GoldenOutcome.ERROR
+        return (
+            GoldenOutcome.PASS
+            if self.having(GoldenOutcome.PASS) or self.having(GoldenOutcome.FAIL)
+            else GoldenOutcome.SKIPPED
+        )
 
-    def having(self, outcome: Outcome) -> list[GoldenResult]:
+    def having(self, outcome: GoldenOutcome) -> list[GoldenResult]:
         return [result for result in self.results if result.outcome is outcome]
 
     @property
     def new_failures(self) -> list[GoldenResult]:
-        return [result for result in self.having(Outcome.FAIL) if not self._failed_before(result)]
+        return [result for result in self.having(GoldenOutcome.FAIL) if not self._failed_before(result)]
 
     @property
     def known_failures(self) -> list[GoldenResult]:
-        return list(filter(self._failed_before, self.having(Outcome.FAIL)))
+        return list(filter(self._failed_before, self.having(GoldenOutcome.FAIL)))
 
     @property
     def fixed(self) -> list[GoldenResult]:
-        return list(filter(self._failed_before, self.having(Outcome.PASS)))
+        return list(filter(self._failed_before, self.having(GoldenOutcome.PASS)))
 
     @cached_property
     def unchecked(self) -> list[GoldenResult]:
@@ -50,17 +54,17 @@ class Gate:
 
         They are those that passed in the baseline, or all of them if the run checked nothing.
         """
-        skipped = self.having(Outcome.SKIPPED)
+        skipped = self.having(GoldenOutcome.SKIPPED)
         if self.baseline is None:
             return []
         if len(skipped) == len(self.results):
             return skipped
-        return [result for result in skipped if self.baseline.get(result.evaluation_id) is Outcome.PASS]
+        return [result for result in skipped if self.baseline.get(result.evaluation_id) is GoldenOutcome.PASS]
 
     @cached_property
     def pass_rate(self) -> Fraction:
         """Return the share of all goldens that passed, so that skipping a golden never raises it."""
-        return Fraction(len(self.having(Outcome.PASS)), len(self.results))
+        return Fraction(len(self.having(GoldenOutcome.PASS)), len(self.results))
 
     @property
     def misses_pass_rate(self) -> bool:
@@ -73,4 +77,4 @@ class Gate:
         return "" if self.min_pass_rate is None or self.misses_pass_rate else "Within the least pass rate"
 
     def _failed_before(self, result: GoldenResult) -> bool:
-        return (self.baseline or {}).get(result.evaluation_id) is Outcome.FAIL
+        return (self.baseline or {}).get(result.evaluation_id) is GoldenOutcome.FAIL

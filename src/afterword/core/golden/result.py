@@ -17,7 +17,7 @@ from afterword.core.text import Text
 Subject = Literal["text", "agent", "tool_call", "tool_response", "transfer", "variables", "conversation"]
 
 
-class Outcome(StrEnum):
+class GoldenOutcome(StrEnum):
     # These are in order of precedence: `of` returns the first one that any part has.
     ERROR = "ERROR"
     FAIL = "FAIL"
@@ -25,15 +25,15 @@ class Outcome(StrEnum):
     SKIPPED = "SKIPPED"
 
     @classmethod
-    def of(cls, parts: Iterable["Outcome"]) -> "Outcome":
+    def of(cls, parts: Iterable["GoldenOutcome"]) -> "GoldenOutcome":
         return min(parts, key=list(cls).index, default=cls.SKIPPED)
 
 
-class Check(BaseModel):
+class ReplayCheck(BaseModel):
     """One expectation and what actually happened. An unexpected call has an empty `expected`."""
 
     subject: Subject
-    outcome: Outcome
+    outcome: GoldenOutcome
     expected: Text = ""
     actual: Text = ""
     message: Text = ""
@@ -43,9 +43,9 @@ class Check(BaseModel):
 
 class TurnResult(BaseModel):
     turn_index: int
-    outcome: Outcome = Outcome.SKIPPED
+    outcome: GoldenOutcome = GoldenOutcome.SKIPPED
     events: list[Annotated[Event, Field(discriminator="kind")]] = []
-    checks: list[Check] = []
+    checks: list[ReplayCheck] = []
 
 
 class JudgeUsage(BaseModel):
@@ -58,10 +58,10 @@ class JudgeUsage(BaseModel):
 class Replay(BaseModel):
     """One run of a golden. `checks` are those about the whole conversation."""
 
-    outcome: Outcome = Outcome.SKIPPED
+    outcome: GoldenOutcome = GoldenOutcome.SKIPPED
     replay: ReplayMode
     turns: list[TurnResult] = []
-    checks: list[Check] = []
+    checks: list[ReplayCheck] = []
     error: Text | None = None
     conversation: Conversation | None = None
     judge_usage: JudgeUsage = Field(default_factory=JudgeUsage)
@@ -77,18 +77,18 @@ class GoldenResult(BaseModel):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
-    def outcome(self) -> Outcome:
-        return Outcome.of(replay.outcome for replay in self.replays)
+    def outcome(self) -> GoldenOutcome:
+        return GoldenOutcome.of(replay.outcome for replay in self.replays)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def passes(self) -> int:
-        return sum(replay.outcome is Outcome.PASS for replay in self.replays)
+        return sum(replay.outcome is GoldenOutcome.PASS for replay in self.replays)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def flaky(self) -> bool:
-        return {Outcome.PASS, Outcome.FAIL} <= {replay.outcome for replay in self.replays}
+        return {GoldenOutcome.PASS, GoldenOutcome.FAIL} <= {replay.outcome for replay in self.replays}
 
     @property
     def deciding(self) -> Replay:
@@ -104,7 +104,9 @@ def pass_hat_k(results: Sequence[GoldenResult], k: int) -> float | None:
     """
     chances = []
     for result in results:
-        verdicts = sum(replay.outcome in (Outcome.PASS, Outcome.FAIL) for replay in result.replays)
+        verdicts = sum(
+            replay.outcome in (GoldenOutcome.PASS, GoldenOutcome.FAIL) for replay in result.replays
+        )
         if verdicts >= k:
             chances.append(comb(result.passes, k) / comb(verdicts, k))
     return fmean(chances) if chances else None

@@ -3,18 +3,18 @@
 from pydantic import BaseModel
 
 from afterword.core.errors import InputError, errors_within, parse
-from afterword.core.golden.result import Outcome
+from afterword.core.golden.result import GoldenOutcome
 from afterword.formats.text import decode, load_json, split_lines
 
 
 class _Line(BaseModel):
     evaluation_id: str
-    outcome: Outcome
+    outcome: GoldenOutcome
 
 
-def read_baseline(data: bytes) -> dict[str, Outcome]:
+def read_baseline(data: bytes) -> dict[str, GoldenOutcome]:
     """Return each golden's outcome by its id. No line is passed over, since it could be the failing one."""
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, GoldenOutcome] = {}
     first_line: dict[str, int] = {}
     for number, text in enumerate(split_lines(decode(data)), 1):
         if not text.strip():

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from afterword.core.golden.gate import Gate
-from afterword.core.golden.result import GoldenResult, Outcome
+from afterword.core.golden.result import GoldenOutcome, GoldenResult
 from afterword.core.text import shorten
 from afterword.formats.goldens.report import gate_figures, gate_verdict, report_lines
 
@@ -42,11 +42,13 @@ def write_markdown(gate: Gate, redact: Callable[[GoldenResult], GoldenResult], r
         return f"### {title}\n\n{body}"
 
     unchecked = {result.evaluation_id for result in gate.unchecked}
-    skipped = [result for result in gate.having(Outcome.SKIPPED) if result.evaluation_id not in unchecked]
+    skipped = [
+        result for result in gate.having(GoldenOutcome.SKIPPED) if result.evaluation_id not in unchecked
+    ]
     parts = [
         f"## Golden tests: {gate_verdict(gate)}\n\n{gate_figures(gate)}\n\n",
         section("Failures" if gate.baseline is None else "New failures", gate.new_failures, _LARGE),
-        section("Errors", gate.having(Outcome.ERROR), _MEDIUM),
+        section("Errors", gate.having(GoldenOutcome.ERROR), _MEDIUM),
         section("Unchecked, so a new failure could be hidden", gate.unchecked, _SMALL),
         section("Fixed", gate.fixed, _SMALL),
         section("Known failures", gate.known_failures, _MEDIUM, folded=True),
@@ -60,7 +62,7 @@ def _entry(result: GoldenResult) -> str:
     name = _one_line(result.display_name)
     ticks = _fence(name, 1)
     entry = f"- {ticks} {name} {ticks}\n"
-    if result.outcome is not Outcome.PASS:
+    if result.outcome is not GoldenOutcome.PASS:
         lines = [_one_line(text) for _, text in report_lines(result)]
         if len(lines) > _MAX_LINES:
             lines[_MAX_LINES:] = ["…"]

@@ -9,14 +9,14 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from afterword.core.golden.events import Call
 from afterword.core.golden.gate import Gate
-from afterword.core.golden.result import Check, GoldenResult, Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, GoldenResult, Replay, ReplayCheck
 from afterword.core.text import shorten
 
 Line = tuple[Literal["fault", "expected", "actual", "remark"], str]
 
 _LONGEST_VALUE = 2_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ELEMENTS = {Outcome.FAIL: "failure", Outcome.ERROR: "error", Outcome.SKIPPED: "skipped"}
+_ELEMENTS = {GoldenOutcome.FAIL: "failure", GoldenOutcome.ERROR: "error", GoldenOutcome.SKIPPED: "skipped"}
 _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -25,19 +25,21 @@ def report_lines(result: GoldenResult) -> Iterator[Line]:
     places = [(f"Turn {turn.turn_index}", turn.checks) for turn in replay.turns]
     checks = [(place, check) for place, own in (*places, ("Conversation", replay.checks)) for check in own]
     if replay.error:
-        turns = [f"Turn {turn.turn_index}: " for turn in replay.turns if turn.outcome is Outcome.ERROR]
+        turns = [f"Turn {turn.turn_index}: " for turn in replay.turns if turn.outcome is GoldenOutcome.ERROR]
         yield "fault", "".join(turns) + shorten(replay.error, _LONGEST_VALUE)
     for place, check in checks:
-        if check.outcome is Outcome.FAIL:
+        if check.outcome is GoldenOutcome.FAIL:
             yield from _failure(place, check)
-    if result.outcome is Outcome.SKIPPED and all(check.outcome is not Outcome.PASS for _, check in checks):
+    if result.outcome is GoldenOutcome.SKIPPED and all(
+        check.outcome is not GoldenOutcome.PASS for _, check in checks
+    ):
         yield "remark", "Nothing was checked"
     if result.flaky:
         yield "remark", f"Flaky: {result.passes} of {len(result.replays)} replays passed"
 
     unchecked: dict[str, dict[str, None]] = {}
     for place, check in checks:
-        if check.outcome is Outcome.SKIPPED:
+        if check.outcome is GoldenOutcome.SKIPPED:
             unchecked.setdefault(check.message, {})[place.lower()] = None
     for why, where in unchecked.items():
         yield "remark", f"Skipped ({', '.join(where)}): {shorten(why, _LONGEST_VALUE)}"
@@ -46,11 +48,13 @@ def report_lines(result: GoldenResult) -> Iterator[Line]:
 def calls_seem_hidden(replays: Iterable[Replay]) -> bool:
     """Whether an expected call is missing and no call was seen, as when an agent returns only text."""
     turns = [turn for replay in replays for turn in replay.turns]
-    missed = any(c.subject == "tool_call" and c.outcome is Outcome.FAIL for t in turns for c in t.checks)
+    missed = any(
+        c.subject == "tool_call" and c.outcome is GoldenOutcome.FAIL for t in turns for c in t.checks
+    )
     return missed and not any(isinstance(event, Call) for turn in turns for event in turn.events)
 
 
-def _failure(place: str, check: Check) -> Iterator[Line]:
+def _failure(place: str, check: ReplayCheck) -> Iterator[Line]:
     note = f" ({check.note})" if check.note else ""
     yield "fault", f"{place}: {shorten(check.message + note, _LONGEST_VALUE)}"
     if check.expected:
@@ -61,12 +65,12 @@ def _failure(place: str, check: Check) -> Iterator[Line]:
 
 def gate_verdict(gate: Gate) -> str:
     """Say in a few words whether the gate is open, and if not, why."""
-    if errors := len(gate.having(Outcome.ERROR)):
+    if errors := len(gate.having(GoldenOutcome.ERROR)):
         return f"no verdict, because of {_counted(errors, 'error')}"
-    if gate.outcome is Outcome.ERROR:
+    if gate.outcome is GoldenOutcome.ERROR:
         return f"no verdict, because of {_counted(len(gate.unchecked), 'unchecked test')}"
-    if gate.outcome is not Outcome.FAIL:
-        return "passed" if gate.outcome is Outcome.PASS else "nothing was checked"
+    if gate.outcome is not GoldenOutcome.FAIL:
+        return "passed" if gate.outcome is GoldenOutcome.PASS else "nothing was checked"
     if gate.misses_pass_rate and (gate.baseline is None or not gate.new_failures):
         return "failed, with too low a pass rate"
     failures = _counted(len(gate.new_failures), "failure" if gate.baseline is None else "new failure")
@@ -74,7 +78,7 @@ def gate_verdict(gate: Gate) -> str:
 
 
 def gate_figures(gate: Gate) -> str:
-    passed = f"{len(gate.having(Outcome.PASS)):,} of {len(gate.results):,} passed"
+    passed = f"{len(gate.having(GoldenOutcome.PASS)):,} of {len(gate.results):,} passed"
     # Round down, so that a rate that just misses the least one is never shown as equal to it.
     sentences = [f"{passed} ({floor(gate.pass_rate * 1000) / 10:g}%)."]
     if gate.min_pass_rate is not None:
@@ -108,7 +112,7 @@ def write_junit(suite_name: str, gate: Gate) -> str:
             suite, "testcase", name=result.display_name, classname=suite_name, time=_seconds([result])
         )
         lines = [text for _, text in report_lines(result)]
-        if result.outcome is Outcome.FAIL and (excuse := gate.excuse(result)):
+        if result.outcome is GoldenOutcome.FAIL and (excuse := gate.excuse(result)):
             SubElement(case, "skipped", message=f"{excuse}: {lines[0]}").text = "\n".join(lines)
         elif result.evaluation_id in unchecked:
             SubElement(case, "error", message=lines[0]).text = "\n".join(lines)

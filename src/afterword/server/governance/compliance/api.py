@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from afterword.core.conversation import Identifier
 from afterword.core.text import Text, as_text
 from afterword.server.governance.compliance import states
-from afterword.server.governance.compliance.models import Report, State
+from afterword.server.governance.compliance.models import Report, TriageState
 from afterword.server.governance.compliance.reports import document, generation
 from afterword.server.governance.compliance.reports.schemas import TriageEventOut
 from afterword.server.governance.compliance.reports.scope import frameworks
@@ -32,7 +32,7 @@ class CriticalResult(BaseModel):
     interaction_id: str
     evaluation_id: str
     cause: str
-    state: State
+    state: TriageState
     version: str
     history: list[TriageEventOut]
 
@@ -52,7 +52,7 @@ class CriticalResult(BaseModel):
 
 
 class CriticalQuery(Paging):
-    state: State | None = None
+    state: TriageState | None = None
     session_id: Text = ""
     cursor: str = Field(default="", pattern=r"^[0-9]{0,18}$")
 

@@ -21,9 +21,9 @@ from afterword.server.governance.compliance.models import (
     MAX_NOTE,
     Excerpt,
     PendingIssueState,
-    State,
     Triage,
     TriageEvent,
+    TriageState,
 )
 from afterword.server.grading.evaluations import summaries
 from afterword.server.grading.evaluations.models import ConversationSummary
@@ -37,7 +37,7 @@ from afterword.server.platform.tasks import background
 PASS_ON = "pass_on_issue_state"
 _PER_TRANSACTION = 200
 
-_rank = State.values.index
+_rank = TriageState.values.index
 
 
 def after_state_change(event: IssueEvent) -> None:
@@ -84,7 +84,7 @@ def _was_graded_before(summary: ConversationSummary, event: IssueEvent) -> bool:
 
 
 def _apply(event: IssueEvent, rows: Sequence[ConversationSummary]) -> None:
-    new, events, triages, changed = State(event.value), [], [], []
+    new, events, triages, changed = TriageState(event.value), [], [], []
     for summary, own in _causes_in(event.issue, rows).items():
         causes, history = states.current_causes(summary), list(summary.conversation.state_changes.all())
         # An issue takes a result back only from a state that an issue gave it.
@@ -124,10 +124,10 @@ def _causes_in(issue: Issue, rows: Sequence[ConversationSummary]) -> dict[Conver
     }
 
 
-def _state_of(cause: str, causes: states.Causes, history: Sequence[TriageEvent]) -> tuple[State, bool]:
+def _state_of(cause: str, causes: states.Causes, history: Sequence[TriageEvent]) -> tuple[TriageState, bool]:
     """Return the state of one cause, and whether an issue set it."""
     last = next((event for event in reversed(history) if event.causes.get(cause) == causes[cause]), None)
-    return (State(last.state), last.issue_event_id is not None) if last else (State.OPEN, False)
+    return (TriageState(last.state), last.issue_event_id is not None) if last else (TriageState.OPEN, False)
 
 
 def _note(event: IssueEvent) -> str:
@@ -154,7 +154,7 @@ def count_left_open(issue: Issue) -> int:
         return 0
     return sum(
         any(
-            _state_of(cause, states.current_causes(summary), history)[0] is not State.RESOLVED
+            _state_of(cause, states.current_causes(summary), history)[0] is not TriageState.RESOLVED
             for cause in own
         )
         for summary, own in _causes_in(issue, newest(issue, SAMPLE)).items()
@@ -185,11 +185,13 @@ def take_states_from_results(app_config: AppConfig, **_: Any) -> None:
         return
     for issue in issues_of().filter(state=IssueState.OPEN, is_critical=True, events=None):
         ids = facets_of(issue).order_by().values("conversation")
-        if ids.exclude(conversation__triage__state__in=[State.ACKNOWLEDGED, State.RESOLVED]).exists():
+        if ids.exclude(
+            conversation__triage__state__in=[TriageState.ACKNOWLEDGED, TriageState.RESOLVED]
+        ).exists():
             continue
         last = TriageEvent.objects.filter(conversation__in=ids).last()
         if last and last.at < issue.created_at:
-            is_resolved = not ids.filter(conversation__triage__state=State.ACKNOWLEDGED).exists()
+            is_resolved = not ids.filter(conversation__triage__state=TriageState.ACKNOWLEDGED).exists()
             issue.state = IssueState.RESOLVED if is_resolved else IssueState.ACKNOWLEDGED
             if is_resolved:
                 issue.mark_resolved(last.at)

@@ -8,7 +8,7 @@ from afterword.server.setup.agents.models import Agent
 MAX_NOTE = 1_000
 
 
-class State(models.TextChoices):
+class TriageState(models.TextChoices):
     OPEN = "open"
     ACKNOWLEDGED = "acknowledged"
     RESOLVED = "resolved"
@@ -18,7 +18,7 @@ class Triage(models.Model):
     """The state of a Critical result. A result without a row is open, so grading need not write one."""
 
     conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True)
-    state = models.CharField(max_length=12, choices=State)
+    state = models.CharField(max_length=12, choices=TriageState)
     causes = models.JSONField()  # The causes that the state applies to. See `states.causes_of`.
 
     class Meta:
@@ -29,7 +29,7 @@ class TriageEvent(models.Model):
     """One change of a Critical result's state, or a note on it. These rows are never updated."""
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="state_changes")
-    state = models.CharField(max_length=12, choices=State)
+    state = models.CharField(max_length=12, choices=TriageState)
     causes = models.JSONField()
     note = models.CharField(max_length=MAX_NOTE, blank=True)
     author = models.CharField(max_length=400)

@@ -16,7 +16,7 @@ from afterword.core.rubric import Priority
 from afterword.core.text import Text, as_text, shorten
 from afterword.core.tool_failure import ToolFailure
 from afterword.core.verdict import CriterionResult
-from afterword.server.governance.compliance.models import MAX_NOTE, State, Triage, TriageEvent
+from afterword.server.governance.compliance.models import MAX_NOTE, Triage, TriageEvent, TriageState
 from afterword.server.grading.evaluations.models import MADE_UP, ConversationSummary, GradedConversation, Run
 from afterword.server.grading.labels.digests import json_digest
 from afterword.server.grading.reviews.label_changes import locked_summary
@@ -34,13 +34,13 @@ after_state_change: Hook[[Run, str, str]] = Hook()
 
 
 class Decision(BaseModel):
-    state: State
+    state: TriageState
     note: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NOTE), as_text] = ""
     expected_version: Text = ""
 
     @model_validator(mode="after")
     def _require_a_note_to_resolve(self) -> Self:
-        if self.state is State.RESOLVED and not self.note:
+        if self.state is TriageState.RESOLVED and not self.note:
             raise ValueError("To resolve a result, say in a note what was done.")
         return self
 
@@ -90,11 +90,11 @@ def version_of(summary: ConversationSummary) -> str:
     return json_digest(current_causes(summary))[:16]
 
 
-def state_of(conversation: Conversation) -> State:
-    return State(conversation.triage.state) if hasattr(conversation, "triage") else State.OPEN
+def state_of(conversation: Conversation) -> TriageState:
+    return TriageState(conversation.triage.state) if hasattr(conversation, "triage") else TriageState.OPEN
 
 
-def critical_results(state: State | None = None, agent_id: str = "") -> QuerySet[ConversationSummary]:
+def critical_results(state: TriageState | None = None, agent_id: str = "") -> QuerySet[ConversationSummary]:
     """Return the conversations that are Critical now, newest first."""
     rows = (
         ConversationSummary.objects.filter(grade=Grade.CRITICAL)
@@ -105,9 +105,9 @@ def critical_results(state: State | None = None, agent_id: str = "") -> QuerySet
         rows = rows.filter(agent=agent_id)
     if state:
         # Use a subquery, because a join would read each conversation's row.
-        stored = Triage.objects.filter(~Q(state=state) if state is State.OPEN else Q(state=state))
+        stored = Triage.objects.filter(~Q(state=state) if state is TriageState.OPEN else Q(state=state))
         has_it = Q(pk__in=stored.values("pk"))
-        rows = rows.filter(~has_it if state is State.OPEN else has_it)
+        rows = rows.filter(~has_it if state is TriageState.OPEN else has_it)
     return rows
 
 
@@ -151,14 +151,14 @@ def _reopen_for_new_causes(results: Iterable[tuple[Run, Result]]) -> None:
     critical = {run.conversation_id: (run, r) for run, r in results if r.grade is Grade.CRITICAL}
     if not critical:
         return
-    for triage in Triage.objects.filter(pk__in=critical).exclude(state=State.OPEN):
+    for triage in Triage.objects.filter(pk__in=critical).exclude(state=TriageState.OPEN):
         run, result = critical[triage.pk]
         if new := dict(causes_of(run, result).items() - triage.causes.items()):
             note = shorten(_why_reopened(result, new, triage.causes), MAX_NOTE)
-            triage.state = State.OPEN
+            triage.state = TriageState.OPEN
             triage.save()
             event = TriageEvent(
-                conversation_id=triage.pk, state=State.OPEN, causes=new, note=note, author=AFTERWORD
+                conversation_id=triage.pk, state=TriageState.OPEN, causes=new, note=note, author=AFTERWORD
             )
             _record(run, event)
 

@@ -22,7 +22,7 @@ from afterword.server.grading.evaluations.views import saved
 from afterword.server.grading.labels.models import Label
 from afterword.server.improvement.goldens import library
 from afterword.server.improvement.goldens.models import GoldenRun, Result, StoredGolden
-from afterword.server.improvement.reflections.models import Proposal, Status, StoredEvidence
+from afterword.server.improvement.reflections.models import Proposal, ProposalStatus, StoredEvidence
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.alerts.models import ChannelType, Delivery
 from afterword.server.monitoring.issues.ranking import issues_of
@@ -221,7 +221,7 @@ def _made_from(rows: Conversations) -> list[str]:
         lines.append(f"Removes quotes from {counted(reports, 'compliance report')}, whose figures stay.")
     cited = StoredEvidence.objects.filter(conversation__in=rows).values_list("agent", "pattern", "signal")
     if keys := {(agent, key) for agent, *both in cited.distinct() for key in both}:
-        pending = Proposal.objects.filter(status=Status.PENDING).values_list("agent", "pattern__key")
+        pending = Proposal.objects.filter(status=ProposalStatus.PENDING).values_list("agent", "pattern__key")
         if proposals := if_any(len(keys.intersection(pending)), "pending proposal"):
             lines.append(f"Takes evidence from {proposals}, which may be withdrawn with its tests.")
     return lines

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from afterword.server.governance.compliance.models import State
+from afterword.server.governance.compliance.models import TriageState
 from afterword.server.governance.compliance.states import critical_results
 from afterword.server.governance.retention import erasures, periods, user_data
 from afterword.server.governance.retention.models import Policy
@@ -129,7 +129,7 @@ def delete_agent(request: HttpRequest, agent_id: str) -> HttpResponse:
 
 def count_open_criticals(rows: QuerySet[Conversation]) -> int:
     """Count the conversations that have an unresolved Critical result, even an acknowledged one."""
-    unresolved = critical_results().exclude(conversation__triage__state=State.RESOLVED)
+    unresolved = critical_results().exclude(conversation__triage__state=TriageState.RESOLVED)
     return unresolved.filter(Exists(rows.filter(pk=OuterRef("pk")))).count()
 
 

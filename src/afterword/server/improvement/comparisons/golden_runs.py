@@ -7,7 +7,7 @@ from statistics import fmean
 
 from django.urls import reverse
 
-from afterword.core.golden.result import Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, Replay
 from afterword.core.statistics.difference import PairedMeans, PairedRates
 from afterword.core.statistics.difference_verdict import RISK
 from afterword.server.improvement.comparisons.comparison import (
@@ -21,7 +21,7 @@ from afterword.server.improvement.comparisons.comparison import (
 )
 from afterword.server.improvement.goldens.models import GoldenRun, StoredReplay
 
-_VERDICTS = (Outcome.PASS, Outcome.FAIL)
+_VERDICTS = (GoldenOutcome.PASS, GoldenOutcome.FAIL)
 _CHECKS = {
     "text": "Replies",
     "agent": "Who answers",
@@ -43,10 +43,10 @@ class _Case:
     values: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, replay: Replay) -> None:
-        self.values["pass"].append(replay.outcome is Outcome.PASS)
+        self.values["pass"].append(replay.outcome is GoldenOutcome.PASS)
         self.values["tokens"].append(replay.judge_usage.input_tokens + replay.judge_usage.output_tokens)
         checks = [*replay.checks, *(check for turn in replay.turns for check in turn.checks)]
-        failed = {check.subject for check in checks if check.outcome is Outcome.FAIL}
+        failed = {check.subject for check in checks if check.outcome is GoldenOutcome.FAIL}
         for subject in {check.subject for check in checks if check.outcome in _VERDICTS}:
             self.values[subject].append(subject in failed)
 

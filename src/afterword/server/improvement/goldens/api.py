@@ -14,7 +14,7 @@ from afterword.core.errors import InputError, Problem, parse
 from afterword.core.golden import Golden
 from afterword.core.golden.imported import GoldenFileNote
 from afterword.core.golden.reported_run import ReportedRun
-from afterword.core.golden.result import Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, Replay
 from afterword.formats.goldens import read_goldens
 from afterword.server.improvement.goldens import files, library, reports, runs, schedules, targets
 from afterword.server.improvement.goldens.library import Entry
@@ -209,7 +209,7 @@ _RUN_EXAMPLE = {"tag": "smoke", "repeat": 3, "rules": {"extra_tool_calls": "allo
 class GoldenRunOut(BaseModel):
     number: int
     status: Literal["running", "completed", "cancelled"]
-    outcome: Outcome | None = Field(description="Only a completed run has one.")
+    outcome: GoldenOutcome | None = Field(description="Only a completed run has one.")
     counts: dict[State, int]
     left_out: int = Field(description="The agent's other goldens, of which `outcome` says nothing.")
     newly_failing: int

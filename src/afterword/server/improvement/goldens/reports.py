@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from afterword.core.golden.redaction import redact_result
 from afterword.core.golden.reported_run import ReportedRun, Suite, SuiteGolden
-from afterword.core.golden.result import GoldenResult, Outcome
+from afterword.core.golden.result import GoldenOutcome, GoldenResult
 from afterword.server.improvement.goldens import history, library, runs
 from afterword.server.improvement.goldens.models import GoldenRun, Result, StoredGolden, StoredReplay
 from afterword.server.ingest.conversations.redaction import before_storage
@@ -78,7 +78,7 @@ def _prepare(agent: Agent, report: ReportedRun) -> list[tuple[Result, list[str]]
             continue
         for replay in played.replays:
             if replay.error:  # An error never reads as Pass, whatever the sender made of it.
-                replay.outcome = Outcome.ERROR
+                replay.outcome = GoldenOutcome.ERROR
         golden = row.golden
         whole = GoldenResult(display_name="", evaluation_id=row.evaluation_id, replays=played.replays)
         whole = redact_result(whole, golden, redactor)

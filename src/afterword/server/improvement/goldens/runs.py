@@ -21,7 +21,7 @@ from pydantic import ConfigDict, Field
 from afterword.core.conversation import Shape
 from afterword.core.errors import InputError
 from afterword.core.golden import Golden, Rules
-from afterword.core.golden.result import GoldenResult, Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, GoldenResult, Replay
 from afterword.core.text import Text, shorten
 from afterword.formats.goldens.report import report_lines
 from afterword.judge.base import Judge
@@ -215,7 +215,7 @@ async def replay_once(
 
 
 def error_replay(message: str) -> Replay:
-    return Replay(outcome=Outcome.ERROR, replay="running", error=message)
+    return Replay(outcome=GoldenOutcome.ERROR, replay="running", error=message)
 
 
 # Step 3: record.
@@ -263,7 +263,9 @@ def set_outcome(result: Result, whole: GoldenResult) -> None:
     result.state, result.passes, result.flaky = outcome, whole.passes, whole.flaky
     lines = list(report_lines(whole))
     # The last line of a skipped result gives the reason.
-    causes = lines[-1:] if outcome is Outcome.SKIPPED else [line for line in lines if line[0] == "fault"]
+    causes = (
+        lines[-1:] if outcome is GoldenOutcome.SKIPPED else [line for line in lines if line[0] == "fault"]
+    )
     result.cause = shorten(causes[0][1], 500) if causes else ""
 
 
@@ -334,7 +336,7 @@ class RunSummary:
         """Return the run's outcome. A cancelled run has none, even if every finished golden passed."""
         if self.run.cancelled or not self.run.finished_at:
             return State.CANCELLED if self.run.cancelled else State.PLAYING
-        return State(Outcome.of(outcome for outcome in Outcome if self.states[outcome]))
+        return State(GoldenOutcome.of(outcome for outcome in GoldenOutcome if self.states[outcome]))
 
 
 def summarise(runs: Iterable[GoldenRun]) -> list[RunSummary]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Case, Count, F, QuerySet, Value, When
 
-from afterword.core.golden.result import Outcome
+from afterword.core.golden.result import GoldenOutcome
 from afterword.server.improvement.goldens.models import State, StoredGolden
 
 
@@ -21,8 +21,8 @@ class SuiteSummary:
     @property
     def state(self) -> State | None:
         """Return the suite's outcome, or None if nothing fails but some tests have yet to run."""
-        outcome = Outcome.of(outcome for outcome in Outcome if self.states[outcome])
-        is_open = self.states[State.WAITING] and outcome in (Outcome.PASS, Outcome.SKIPPED)
+        outcome = GoldenOutcome.of(outcome for outcome in GoldenOutcome if self.states[outcome])
+        is_open = self.states[State.WAITING] and outcome in (GoldenOutcome.PASS, GoldenOutcome.SKIPPED)
         return None if is_open else State(outcome)
 
 

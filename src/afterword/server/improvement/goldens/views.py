@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from afterword.core.errors import InputError, parse
 from afterword.core.golden.imported import GoldenFileNote
-from afterword.core.golden.result import Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, Replay
 from afterword.formats.goldens import MAX_GOLDEN_FILE_BYTES, read_goldens
 from afterword.formats.goldens.report import calls_seem_hidden
 from afterword.server.improvement.goldens import files, library, runs, schedules, targets
@@ -340,7 +340,7 @@ def show_result(request: HttpRequest, agent_id: str, run_number: int, result_id:
         mark_unchanged(request)
         return redirect(request.path)
     replays = found.replays()
-    outcome = Outcome.of(replay.outcome for replay in replays)
+    outcome = GoldenOutcome.of(replay.outcome for replay in replays)
     deciding = next((n for n, replay in enumerate(replays, 1) if replay.outcome is outcome), 0)
     shown = min(number(request.GET, "replay"), len(replays)) or deciding
     replay = replays[shown - 1] if replays else None
@@ -359,8 +359,8 @@ def show_result(request: HttpRequest, agent_id: str, run_number: int, result_id:
 
 
 def _failing_places(replay: Replay) -> list[str]:
-    whole = ["the whole conversation"] if any(c.outcome is Outcome.FAIL for c in replay.checks) else []
-    return whole + [f"turn {turn.turn_index}" for turn in replay.turns if turn.outcome is Outcome.FAIL]
+    whole = ["the whole conversation"] if any(c.outcome is GoldenOutcome.FAIL for c in replay.checks) else []
+    return whole + [f"turn {turn.turn_index}" for turn in replay.turns if turn.outcome is GoldenOutcome.FAIL]
 
 
 # The target and the schedule.

@@ -99,7 +99,7 @@ class Citation(BaseModel):
 
 class ProposalOut(BaseModel):
     id: int
-    status: models.Status
+    status: models.ProposalStatus
     kind: ProposalKind
     title: str
     text: str
@@ -225,7 +225,7 @@ class ReflectionSchedule(BaseModel):
 
 
 class ProposalQuery(Paging):
-    status: models.Status | None = None
+    status: models.ProposalStatus | None = None
 
 
 class ProposalList(BaseModel):

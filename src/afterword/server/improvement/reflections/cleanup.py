@@ -14,8 +14,8 @@ from afterword.server.grading.evaluations.models import ConversationSummary, Gra
 from afterword.server.grading.reviews.label_changes import UNDO_SECONDS
 from afterword.server.improvement.reflections.models import (
     Proposal,
+    ProposalStatus,
     ReflectionSchedule,
-    Status,
     StoredEvidence,
     StoredPattern,
 )
@@ -83,7 +83,7 @@ def before_gathering(agent_id: str, since: datetime, rubric: Rubric) -> None:
 def remove_unsupported(agent_id: str) -> None:
     """Withdraw the proposals that have too little evidence left, and delete the patterns that have none."""
     patterns = StoredPattern.objects.filter(agent=agent_id)
-    for row in patterns.filter(Q(proposal__status=Status.PENDING) | Q(stage=PatternStage.COVERED)):
+    for row in patterns.filter(Q(proposal__status=ProposalStatus.PENDING) | Q(stage=PatternStage.COVERED)):
         if not is_supported(row):
             withdraw(row, row.pattern)
     evidence_rows = StoredEvidence.objects.filter(agent=agent_id)
@@ -103,7 +103,7 @@ def withdraw(row: StoredPattern, pattern: Pattern) -> None:
 
 def _undecided(agent_id: str) -> QuerySet[StoredEvidence]:
     """Return all evidence except that of decided proposals, which stays as the record of the decision."""
-    decided = Proposal.objects.filter(agent=agent_id).exclude(status=Status.PENDING)
+    decided = Proposal.objects.filter(agent=agent_id).exclude(status=ProposalStatus.PENDING)
     return StoredEvidence.objects.filter(agent=agent_id).exclude(pattern__in=decided.values("pattern__key"))
 
 

@@ -10,8 +10,8 @@ from afterword.server.improvement.reflections import cleanup, verification
 from afterword.server.improvement.reflections.models import (
     ERASED,
     Proposal,
+    ProposalStatus,
     ReflectionSchedule,
-    Status,
     StoredEvidence,
     StoredPattern,
     Verification,
@@ -79,13 +79,13 @@ def _reword(row: StoredPattern, conversations: set[int]) -> None:
         spelled = json.dumps(old.cause, ensure_ascii=False)[1:-1]
         library.erase(row.agent_id, source__isnull=False, data__contains=f" {spelled}")
     pattern = old.model_copy(update={"cause": cause, "change": None})
-    decided = Proposal.objects.filter(pattern=row).exclude(status=Status.PENDING)
+    decided = Proposal.objects.filter(pattern=row).exclude(status=ProposalStatus.PENDING)
     if decided.exists() or old.merged_into:
         save_pattern(row, pattern)
         Verification.objects.filter(proposal__pattern=row).delete()
         # Blank only rejected proposals. The text of an accepted one is now part of the agent's instructions.
         blank = ProposedChange(kind=ProposalKind.INSTRUCTION_UPDATE, title=ERASED, text=ERASED)
-        decided.filter(status=Status.REJECTED).update(data=blank.model_dump_json())
+        decided.filter(status=ProposalStatus.REJECTED).update(data=blank.model_dump_json())
     elif cause == ERASED:
         _evidence_of(row).delete()
         row.delete()

@@ -127,7 +127,7 @@ class StoredEvidence(models.Model):
         return FailureEvidence.model_validate_json(self.data)
 
 
-class Status(models.TextChoices):
+class ProposalStatus(models.TextChoices):
     PENDING = "pending"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -139,7 +139,7 @@ class Proposal(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     data = models.TextField()
     edited_by = models.TextField(blank=True)
-    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    status = models.CharField(max_length=10, choices=ProposalStatus, default=ProposalStatus.PENDING)
     # The version that the proposal was written for or, once it is decided, the version current at that time.
     base = models.ForeignKey(AgentVersion, models.CASCADE, related_name="+")
     made = models.ForeignKey(AgentVersion, models.CASCADE, null=True, related_name="+")

@@ -22,9 +22,9 @@ from afterword.server.improvement.reflections.findings import PatternFinding
 from afterword.server.improvement.reflections.models import (
     ERASED,
     Proposal,
+    ProposalStatus,
     Reflection,
     ReflectionSchedule,
-    Status,
     StoredPattern,
     Verification,
 )
@@ -75,7 +75,7 @@ def find_proposal(agent: Agent, proposal_id: int) -> Proposal:
 
 def sides(proposal: Proposal) -> tuple[AgentVersion, AgentVersion | None]:
     """Return the agent's version without the change, and with it (None if it no longer applies)."""
-    old = proposal.agent.version if proposal.status == Status.PENDING else proposal.base
+    old = proposal.agent.version if proposal.status == ProposalStatus.PENDING else proposal.base
     return old, proposal.made or proposed(old, proposal.change)
 
 
@@ -87,7 +87,7 @@ def cautions_for(proposal: Proposal, finding: PatternFinding, old: AgentVersion)
         yield "All the conversations that it cites are with one user."
 
 
-def locked(proposal: Proposal, *allowed: Status) -> Proposal:
+def locked(proposal: Proposal, *allowed: ProposalStatus) -> Proposal:
     """Lock and reload a proposal. Raise `ConflictError` unless its status is one of `allowed`."""
     lock(proposal.agent)
     ReflectionSchedule.locked(proposal.agent_id)
@@ -99,10 +99,10 @@ def locked(proposal: Proposal, *allowed: Status) -> Proposal:
 @transaction.atomic
 def accept(proposal: Proposal, by: str, diff_id: str | None) -> Proposal:
     """Make the proposed version, once. With `diff_id`, refuse any diff but the one that the person saw."""
-    proposal = locked(proposal, Status.PENDING, Status.ACCEPTED)
+    proposal = locked(proposal, ProposalStatus.PENDING, ProposalStatus.ACCEPTED)
     if proposal.is_undone:
         raise ConflictError("It was accepted before, and is no longer in use. Reopen it to accept it again.")
-    if proposal.status == Status.ACCEPTED:
+    if proposal.status == ProposalStatus.ACCEPTED:
         return proposal
     old = proposal.agent.version
     if not (changes := changes_to(old, proposal.change)):
@@ -115,31 +115,36 @@ def accept(proposal: Proposal, by: str, diff_id: str | None) -> Proposal:
     if (made := new_version(proposal.agent, changes, by)) == old:
         raise ConflictError("The agent is already told exactly this.")
     proposal.made = made
-    _decide(proposal, Status.ACCEPTED, by, old)
+    _decide(proposal, ProposalStatus.ACCEPTED, by, old)
     announce(proposal.agent_id, ACCEPTED, proposal.pk, [ChannelType.WEBHOOK])
     return proposal
 
 
 @transaction.atomic
 def reject(proposal: Proposal, by: str, rejection: Rejection) -> Proposal:
-    proposal = locked(proposal, Status.PENDING, Status.REJECTED)
-    if proposal.status == Status.PENDING:
+    proposal = locked(proposal, ProposalStatus.PENDING, ProposalStatus.REJECTED)
+    if proposal.status == ProposalStatus.PENDING:
         proposal.reason = note_as_stored(proposal.agent, rejection.reason)
-        _decide(proposal, Status.REJECTED, by, proposal.agent.version)
+        _decide(proposal, ProposalStatus.REJECTED, by, proposal.agent.version)
     return proposal
 
 
 @transaction.atomic
 def reopen(proposal: Proposal) -> Proposal:
     """Bring back for review a proposal that was rejected, or was accepted and is no longer in use."""
-    proposal = locked(proposal, *Status)
+    proposal = locked(proposal, *ProposalStatus)
     if proposal.in_use:
         raise ConflictError("This proposal is accepted, and the agent still uses it.")
     if not is_supported(proposal.pattern):  # Reopening would withdraw it, and lose the rejection.
         raise ConflictError(f"Fewer than {MIN_SUPPORT} of its conversations are left.")
     if proposal.change.text == ERASED:
         raise ConflictError("Its words were erased with a conversation that it was written from.")
-    proposal.status, proposal.reason, proposal.decided_by, proposal.decided_at = Status.PENDING, "", "", None
+    proposal.status, proposal.reason, proposal.decided_by, proposal.decided_at = (
+        ProposalStatus.PENDING,
+        "",
+        "",
+        None,
+    )
     proposal.made = None
     proposal.save()
     return proposal
@@ -148,7 +153,7 @@ def reopen(proposal: Proposal) -> Proposal:
 @transaction.atomic
 def edit(proposal: Proposal, by: str, edits: Edit) -> Proposal:
     """Edit a proposal. If its passage is gone, move the change to the end of the instructions."""
-    proposal = locked(proposal, Status.PENDING)
+    proposal = locked(proposal, ProposalStatus.PENDING)
     old = proposal.change
     new = old.model_copy(update=edits.model_dump(exclude_none=True))
     if not changes_to(proposal.agent.version, new):
@@ -172,7 +177,7 @@ def propose_anyway(agent: Agent, finding_id: int, by: str) -> Reflection:
     return runs.start_on_request(agent, by)
 
 
-def _decide(proposal: Proposal, status: Status, by: str, base: AgentVersion) -> None:
+def _decide(proposal: Proposal, status: ProposalStatus, by: str, base: AgentVersion) -> None:
     proposal.status, proposal.base = status, base
     proposal.decided_by, proposal.decided_at = by, timezone.now()
     proposal.save()

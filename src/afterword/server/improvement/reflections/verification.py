@@ -19,7 +19,7 @@ from afterword.core.errors import InputError
 from afterword.core.golden import Golden, Rules
 from afterword.core.golden.breach import UntestableError
 from afterword.core.golden.from_failure import golden_of_failure
-from afterword.core.golden.result import Outcome, Replay
+from afterword.core.golden.result import GoldenOutcome, Replay
 from afterword.core.proposal import ProposedChange
 from afterword.core.rubric import Criterion, Rubric
 from afterword.core.statistics.difference import PairedRates
@@ -38,7 +38,7 @@ from afterword.server.improvement.reflections.models import (
     Effect,
     Group,
     Proposal,
-    Status,
+    ProposalStatus,
     StoredEvidence,
     Verification,
 )
@@ -56,7 +56,7 @@ from afterword.server.setup.usage.metered import MeteredJudge
 VERIFY = "verify_proposal"
 MAX_SUITE = 200
 TAG = "from reflections"
-_SHOWN_FIRST: dict[str, int] = {Outcome.FAIL: 3, Outcome.PASS: 2}
+_SHOWN_FIRST: dict[str, int] = {GoldenOutcome.FAIL: 3, GoldenOutcome.PASS: 2}
 _UNDECIDED = (Effect.NO_VERDICT, Effect.WAITING)
 
 
@@ -104,7 +104,7 @@ class Cost:
 @transaction.atomic
 def start(proposal: Proposal, by: str) -> None:
     """Start a verification, replacing any finished one. Do nothing if one is under way."""
-    proposal = review.locked(proposal, Status.PENDING)
+    proposal = review.locked(proposal, ProposalStatus.PENDING)
     agent, (old, new) = proposal.agent, review.sides(proposal)
     if problem := obstacle(agent):
         raise InputError.at("", problem)
@@ -147,7 +147,7 @@ def add_to_tests(proposal: Proposal, by: str) -> int:
     lock(proposal.agent)
     # Lock the conversations before the schedule's row, as an erasure does, to avoid a deadlock.
     summaries.locked(row.conversation_id for row in PatternFinding(proposal.pattern).citations)
-    proposal = review.locked(proposal, *Status)
+    proposal = review.locked(proposal, *ProposalStatus)
     added, rubric = 0, current_version(proposal.agent_id).config
     for row in PatternFinding(proposal.pattern).citations:
         golden = _golden_of(row, proposal.pattern.pattern, rubric)
@@ -254,7 +254,9 @@ def _record(begun: Case, side: Side, replay: Replay, agent_id: str) -> None:
     case = Case.objects.select_for_update(no_key=True).filter(pk=begun.pk).first()
     if not case or case.repeats != begun.repeats:
         return
-    getattr(case.repeats, side).append({Outcome.PASS: True, Outcome.FAIL: False}.get(replay.outcome))
+    getattr(case.repeats, side).append(
+        {GoldenOutcome.PASS: True, GoldenOutcome.FAIL: False}.get(replay.outcome)
+    )
     case.is_finished = not case.repeats.next_side
     # Show a failure if there was one. An error is shown only if it ends the case, or is all there is so far.
     shown = getattr(case, side)
@@ -315,7 +317,9 @@ class VerificationSummary:
         if effects[Effect.BROKE]:
             return "error"
         is_shown = any(case.effect is Effect.FIXED and case.group == Group.HELD_OUT for case in self.cases)
-        may_have_broken = any(c.effect is Effect.UNCLEAR and c.after == Outcome.FAIL for c in self.cases)
+        may_have_broken = any(
+            c.effect is Effect.UNCLEAR and c.after == GoldenOutcome.FAIL for c in self.cases
+        )
         return "success" if is_shown and not (may_have_broken or effects[Effect.NO_VERDICT]) else "warning"
 
     @property
@@ -335,7 +339,7 @@ class VerificationSummary:
         if number := effects[Effect.STILL_FAILS] - failing[Effect.STILL_FAILS]:
             parts.append(f"{number} of the existing tests failed both with and without the change.")
         if number := sum(
-            c.group != Group.SUITE and c.effect not in _UNDECIDED and c.before == Outcome.PASS
+            c.group != Group.SUITE and c.effect not in _UNDECIDED and c.before == GoldenOutcome.PASS
             for c in self.cases
         ):
             parts.append(

@@ -16,7 +16,7 @@ from afterword.server.improvement.goldens import targets
 from afterword.server.improvement.reflections import findings, review, runs, verification
 from afterword.server.improvement.reflections.before_after import comparison_for
 from afterword.server.improvement.reflections.findings import PatternFinding
-from afterword.server.improvement.reflections.models import Case, Every, Proposal, Reflection, Status
+from afterword.server.improvement.reflections.models import Case, Every, Proposal, ProposalStatus, Reflection
 from afterword.server.improvement.reflections.runs import MAX_PER_SELECTION, GatherCounts
 from afterword.server.improvement.reflections.verification import VerificationSummary
 from afterword.server.monitoring.issues.triage import find_issue
@@ -57,7 +57,7 @@ STEPS = {
 
 @requires(Role.VIEWER)
 def overview(request: HttpRequest) -> HttpResponse:
-    pending = Proposal.objects.filter(status=Status.PENDING)
+    pending = Proposal.objects.filter(status=ProposalStatus.PENDING)
     waiting = dict(pending.values_list("agent").annotate(Count("pk")))
     rows = sorted(
         ((agent, waiting.get(agent.id, 0)) for agent in Agent.objects.all()), key=lambda row: not row[1]
@@ -75,14 +75,16 @@ def agent_reflections(request: HttpRequest, agent_id: str) -> HttpResponse:
                 return edit.refusal(request)
             messages.success(request, "The schedule is saved.")
         return redirect("agent_reflections", agent.id)
-    status = show if (show := request.GET.get("show", "")) in Status.values else Status.PENDING
+    status = (
+        show if (show := request.GET.get("show", "")) in ProposalStatus.values else ProposalStatus.PENDING
+    )
     numbers = dict(Proposal.objects.filter(agent=agent).values_list("status").annotate(Count("pk")))
     page = page_of(request, review.proposals(agent).filter(status=status).order_by("-pk"))
     covered = findings.covered(agent)
     context = {
         "agent": agent,
         "status": status,
-        "tabs": [(each, numbers.get(each, 0)) for each in Status],
+        "tabs": [(each, numbers.get(each, 0)) for each in ProposalStatus],
         "page": page,
         "rows": [(proposal, PatternFinding(proposal.pattern)) for proposal in page],
         "ignored": [finding for finding in covered if finding.despite_instruction],
@@ -161,7 +163,7 @@ def show_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Http
     proposal = review.find_proposal(agent, proposal_id)
     old, new = review.sides(proposal)
     finding, summary = PatternFinding(proposal.pattern), VerificationSummary.of(proposal.pk)
-    is_pending = proposal.status == Status.PENDING
+    is_pending = proposal.status == ProposalStatus.PENDING
     context = {
         "agent": agent,
         "proposal": proposal,

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from afterword.core.conversation import Identifier, Shape
 from afterword.core.errors import InputError, parse
-from afterword.core.receipts import Outcome, Totals
+from afterword.core.receipts import ReceiptOutcome, Totals
 from afterword.core.text import JsonObject
 from afterword.formats.conversations import conversations_in, read_messages
 from afterword.formats.conversations.messages import inside
@@ -64,7 +64,7 @@ class Redacted(BaseModel):
 class Receipt(BaseModel):
     id: str
     state: str = Field(description="`active`, or the status of its latest run.")
-    outcome: Outcome
+    outcome: ReceiptOutcome
     kept_apart_from: str | None = Field(
         description="If a different conversation was stored under the same id, the id that it has now."
     )
@@ -76,7 +76,7 @@ class Receipts(Totals):
     @classmethod
     def of(cls, receipts: list[services.Receipt]) -> "Receipts":
         # A new conversation still has the summary that was just stored for it, which saves a query.
-        states = {r.row.pk: _state_of_new(r.row) for r in receipts if r.outcome is Outcome.ADDED}
+        states = {r.row.pk: _state_of_new(r.row) for r in receipts if r.outcome is ReceiptOutcome.ADDED}
         states |= _states([receipt.row for receipt in receipts if receipt.row.pk not in states])
         listed = [
             Receipt(

@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from afterword.core import conversation as core
 from afterword.core.evaluation import ErrorCode, reason_to_skip
-from afterword.core.receipts import Outcome
+from afterword.core.receipts import ReceiptOutcome
 from afterword.core.text import JsonObject
 from afterword.server.ingest.conversations import erasure, search
 from afterword.server.ingest.conversations.late_metadata import merge_metadata, metadata_as_stored
@@ -65,7 +65,7 @@ def append(
             if earlier.body_checksum not in ("", checksum):
                 message = "This Idempotency-Key was already used for a different append. Send a new key."
                 raise ConflictError(message)
-            return Receipt(earlier.conversation, Outcome.UNCHANGED)
+            return Receipt(earlier.conversation, ReceiptOutcome.UNCHANGED)
         row = _conversation_of_user(agent, external_id, user_id)
         turns_incognito = incognito and not row.incognito
         if turns_incognito:
@@ -79,7 +79,7 @@ def append(
         if not messages and status == row.status and not turns_incognito:
             if has_new_metadata:
                 after_attribute_change([row])
-            return Receipt(row, Outcome.UNCHANGED)
+            return Receipt(row, ReceiptOutcome.UNCHANGED)
         row.revision, row.status, row.completed_at, row.held = row.revision + 1, status, timezone.now(), False
         row.message_count, row.size = row.message_count + len(messages), row.size + len(encoded)
         row.check_limits()
@@ -94,7 +94,7 @@ def append(
         after_store(agent, [row], False)
         if turns_incognito:
             erasure.after_content_removal(erasure.RemovedContent(agent, [row], unquotable=[row], edited=[]))
-    return Receipt(row, Outcome.EXTENDED)
+    return Receipt(row, ReceiptOutcome.EXTENDED)
 
 
 def _earlier_append(

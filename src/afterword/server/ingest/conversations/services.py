@@ -20,7 +20,7 @@ from django.utils.crypto import salted_hmac
 
 from afterword.core import conversation as core
 from afterword.core.evaluation import reason_to_skip
-from afterword.core.receipts import Outcome, Totals
+from afterword.core.receipts import ReceiptOutcome, Totals
 from afterword.core.resend import Comparison, Relation, compare, equal_but_for_stats, fingerprint
 from afterword.server.ingest.conversations import erasure, search
 from afterword.server.ingest.conversations.models import (
@@ -57,7 +57,7 @@ after_attribute_change: Hook[[list[Conversation]]] = Hook()
 @dataclass(frozen=True)
 class Receipt:
     row: Conversation
-    outcome: Outcome
+    outcome: ReceiptOutcome
     kept_apart_from: Conversation | None = None  # A different conversation that had the same id.
     redated: bool = False  # It was dated in the future, and is dated on arrival instead.
 
@@ -195,7 +195,7 @@ class Intake:
         if match := self._match(sent_id, new):
             draft, comparison = match
             outcome = self._update(draft, new, comparison)
-            return Receipt(draft.row, outcome, redated=redated and outcome is not Outcome.UNCHANGED)
+            return Receipt(draft.row, outcome, redated=redated and outcome is not ReceiptOutcome.UNCHANGED)
         holder = self._by_id.get(sent_id)
         version = self._version_at(new.completed_at or self._now)
         draft = Draft(Conversation(agent=self._agent, external_id=sent_id, agent_version=version))
@@ -209,7 +209,7 @@ class Intake:
             is_history = goes_on and draft.row.completed_at < holder.row.completed_at - HISTORY_AGE
             older, self._by_id[sent_id] = (draft, holder) if is_history else (holder, draft)
             self._set_aside(older)
-        outcome = Outcome.REPLACED if sent_id in self._freed_ids else Outcome.ADDED
+        outcome = ReceiptOutcome.REPLACED if sent_id in self._freed_ids else ReceiptOutcome.ADDED
         self._freed_ids.discard(sent_id)
         return Receipt(draft.row, outcome, holder.row if holder else None, redated)
 
@@ -295,26 +295,26 @@ class Intake:
                 return draft, Comparison(Relation.IDENTICAL)
         return None
 
-    def _update(self, draft: Draft, new: core.Conversation, comparison: Comparison) -> Outcome:
+    def _update(self, draft: Draft, new: core.Conversation, comparison: Comparison) -> ReceiptOutcome:
         row, relation = draft.row, comparison.relation
         if relation is not Relation.OLDER_COPY:
             _update_attributes(draft, new)
         if new.incognito and not row.incognito:
             self._revise(draft, new, new.messages)
-            return Outcome.REPLACED
+            return ReceiptOutcome.REPLACED
         if relation in (Relation.EXTENSION, Relation.EDIT):
             draft.replaced = draft.replaced + comparison.replaced
             draft.newly_replaced += comparison.replaced
             self._revise(draft, new, comparison.messages)
-            return Outcome.EXTENDED if relation is Relation.EXTENSION else Outcome.REPLACED
+            return ReceiptOutcome.EXTENDED if relation is Relation.EXTENSION else ReceiptOutcome.REPLACED
         if relation is Relation.IDENTICAL:
             # The same messages can complete a conversation, but only new ones can make it active again.
             completes = (row.status, new.status) == ("active", "completed")
             if completes or (row.system != new.system and not row.incognito):
                 status = "completed" if completes else row.status
                 self._revise(draft, new.model_copy(update={"status": status}), draft.messages)
-                return Outcome.EXTENDED if completes else Outcome.REPLACED
-        return Outcome.UNCHANGED
+                return ReceiptOutcome.EXTENDED if completes else ReceiptOutcome.REPLACED
+        return ReceiptOutcome.UNCHANGED
 
     def _set_aside(self, draft: Draft) -> None:
         """Move a conversation to a derived id, so that a different one can have the id."""

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from afterword.core.conversation import Conversation, Message
 from afterword.core.errors import InputError
-from afterword.core.receipts import Outcome
+from afterword.core.receipts import ReceiptOutcome
 from afterword.formats.conversations.traces import Span, Traced, trace_conversation
 from afterword.server.ingest.conversations.erasure import erase
 from afterword.server.ingest.conversations.redaction import before_storage
@@ -123,7 +123,7 @@ def _record(read: Thread, intake: Intake | None, problem: str, mid_turn: bool) -
         # A conversation has one thread, even if two threads produced the same messages.
         Thread.objects.filter(conversation=receipt.row).exclude(pk=thread.pk).update(conversation=None)
         thread.conversation = receipt.row
-        thread.spans_expired &= receipt.outcome is not Outcome.ADDED
+        thread.spans_expired &= receipt.outcome is not ReceiptOutcome.ADDED
     thread.waiting, thread.problem = False, problem
     thread.save(update_fields=["conversation", "waiting", "problem", "spans_expired"])
 

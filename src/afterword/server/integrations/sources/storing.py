@@ -21,7 +21,7 @@ from django.utils.crypto import salted_hmac
 
 from afterword.core import conversation as core
 from afterword.core.errors import InputError, TooLargeError, parse
-from afterword.core.receipts import Outcome
+from afterword.core.receipts import ReceiptOutcome
 from afterword.core.resend import Relation, compare
 from afterword.server.grading.evaluations.queueing import history_until
 from afterword.server.ingest.conversations.append import append
@@ -96,7 +96,7 @@ class SourceIntake:
             for records, intake in self._intakes:
                 for record, receipt in zip(records, intake.save(), strict=True):
                     origins.append(_origin(self._source, record, receipt.row))
-                    added += receipt.outcome is Outcome.ADDED
+                    added += receipt.outcome is ReceiptOutcome.ADDED
         _save_origins(self._source, origins, added, plan.left_out)
         named = (e.conversation_id for e in self._unreadable if isinstance(e, UnreadConversationError))
         _mark_incomplete(self._source, [*map(_digest, named), *self._refused])
@@ -285,7 +285,7 @@ def append_event(source: StoredSource, conversation: core.Conversation, event_id
         if places and messages and messages[0].name != mark.name:
             _rebuild(row, [*stored[: places[0]], *messages, *stored[places[0] + 1 :]])
         return
-    if is_late and appended.outcome is Outcome.EXTENDED and not (row := appended.row).incognito:
+    if is_late and appended.outcome is ReceiptOutcome.EXTENDED and not (row := appended.row).incognito:
         _rebuild(row, sorted(row.messages(), key=lambda message: message.created_at or row.completed_at))
 
 

@@ -7,7 +7,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from afterword.server.monitoring.topics.ranking import ranked_topics, start_of_last
-from afterword.server.monitoring.topics.status import Status, status_of
+from afterword.server.monitoring.topics.status import TopicsStatus, status_of
 from afterword.server.platform.accounts.key_auth import READER
 from afterword.server.platform.web.paging import RankedPaging
 from afterword.server.setup.agents.services import find_agent
@@ -31,7 +31,7 @@ class TopicReply(BaseModel):
 
 class TopicsReply(BaseModel):
     topics: list[TopicReply]
-    status: Status
+    status: TopicsStatus
     next_cursor: str | None
 
 

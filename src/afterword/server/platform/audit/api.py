@@ -7,7 +7,7 @@ from afterword.server.platform.audit.search import EntryFilter, EntryOut, Format
 router = Router(tags=["Audit log"])
 
 
-class ListQuery(EntryFilter):
+class AuditQuery(EntryFilter):
     page_size: int = Field(default=100, ge=1, le=1_000)
     cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,18}$")
 
@@ -22,7 +22,7 @@ class EntryList(Schema):
 
 
 @router.get("/audit-log", response=EntryList)
-def list_audit_entries(request: HttpRequest, query: Query[ListQuery]) -> EntryList:
+def list_audit_entries(request: HttpRequest, query: Query[AuditQuery]) -> EntryList:
     """Lists entries, newest first. It needs an admin key for all agents."""
     entries, cursor = query.page(int(query.cursor) if query.cursor else None, query.page_size)
     return EntryList(entries=EntryOut.of_all(entries), next_cursor=str(cursor) if cursor else None)

@@ -14,9 +14,9 @@ from afterword.server.governance.compliance.reports.schemas import (
     Answer,
     ClauseResults,
     Coverage,
+    CoverageGroup,
     Figures,
     Gap,
-    Group,
     Judge,
     Measured,
     MeasuredCriterion,
@@ -75,11 +75,11 @@ def _versions(tally: Tally) -> list[RubricVersion]:
 
 
 def _coverage(tally: Tally, agent_id: str = "") -> dict[str, int]:
-    groups = Counter[Group]()
+    groups = Counter[CoverageGroup]()
     for (agent, gap), number in tally.gaps.items():
         if agent_id in ("", agent):
-            groups[explain(gap)[0] if gap else Group.EVALUATED] += number
-    return {"total": groups.total(), **{group.value: groups[group] for group in Group}}
+            groups[explain(gap)[0] if gap else CoverageGroup.EVALUATED] += number
+    return {"total": groups.total(), **{group.value: groups[group] for group in CoverageGroup}}
 
 
 def _gaps(tally: Tally) -> list[Gap]:
@@ -91,7 +91,7 @@ def _gaps(tally: Tally) -> list[Gap]:
         for gap, number in numbers.most_common()
         if gap
     ]
-    return sorted(gaps, key=lambda gap: list(Group).index(gap.group))
+    return sorted(gaps, key=lambda gap: list(CoverageGroup).index(gap.group))
 
 
 def _clauses(tally: Tally, versions: list[RubricVersion]) -> list[ClauseResults]:

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from afterword.core.statistics.agreement import Agreement
 from afterword.core.verdict import Evidence
-from afterword.server.governance.compliance.models import State, TriageEvent
+from afterword.server.governance.compliance.models import TriageEvent, TriageState
 from afterword.server.grading.evaluations.share import Share
 
 
-class Group(StrEnum):
+class CoverageGroup(StrEnum):
     """How far a conversation was evaluated. Each one of the period is in exactly one group."""
 
     EVALUATED = "evaluated"
@@ -39,7 +39,7 @@ class Status(StrEnum):
 
 
 class Gap(BaseModel):
-    group: Group
+    group: CoverageGroup
     reason: str
     explanation: str
     conversations: int
@@ -169,12 +169,12 @@ class Attribution(BaseModel):
 
 
 class TriageEventOut(Attribution):
-    state: State
+    state: TriageState
     note: str
 
     @classmethod
     def of(cls, event: TriageEvent) -> Self:
-        return cls(state=State(event.state), by=event.author, at=event.at, note=event.note)
+        return cls(state=TriageState(event.state), by=event.author, at=event.at, note=event.note)
 
 
 class Details(BaseModel):
@@ -206,6 +206,6 @@ class Violation(BaseModel):
     status: Status
     later_answer: Answer | None  # Set if the violation is superseded or unsettled.
     labelled: Attribution | None  # The person who found, confirmed or overruled it.
-    state: State | None  # Set if the violation is Critical and still stands.
+    state: TriageState | None  # Set if the violation is Critical and still stands.
     state_set: Attribution | None
     details: Details | None = None  # None once the conversation or the quoted text is erased.

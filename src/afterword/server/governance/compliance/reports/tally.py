@@ -12,12 +12,12 @@ from django.utils import timezone
 from afterword.core.evaluation import ErrorCode, Result
 from afterword.core.rubric import Criterion, Priority
 from afterword.core.verdict import CriterionResult, Outcome
-from afterword.server.governance.compliance.models import State, TriageEvent
+from afterword.server.governance.compliance.models import TriageEvent, TriageState
 from afterword.server.governance.compliance.reports.schemas import (
     Answer,
     Attribution,
+    CoverageGroup,
     Details,
-    Group,
     Status,
     TriageEventOut,
     Violation,
@@ -67,7 +67,7 @@ class Tally:
         stands = violation.status is Status.STANDS
         self.totals[(violation.state or "warning") if stands else violation.status] += 1
         violation.number = self.totals.total()
-        if violation.state in (State.OPEN, State.ACKNOWLEDGED):
+        if violation.state in (TriageState.OPEN, TriageState.ACKNOWLEDGED):
             self.unresolved.append(violation.number)
 
     def _count(self, summary: ConversationSummary) -> dict[str, Answer]:
@@ -103,10 +103,10 @@ def _earlier_failures(rows: dict[int, ConversationSummary]) -> dict[int, list[Ru
 # How one conversation counts. Nothing unknown, outdated or failed counts as a pass.
 
 _OTHER_GAPS = {
-    "no_criteria": (Group.SKIPPED, "Graded by a rubric with no criterion for this framework"),
-    "changed": (Group.SKIPPED, "Changed after its evaluation, and was not evaluated again"),
-    "waiting": (Group.PENDING, "Waiting for the judge"),
-    "active": (Group.PENDING, "Had not ended"),
+    "no_criteria": (CoverageGroup.SKIPPED, "Graded by a rubric with no criterion for this framework"),
+    "changed": (CoverageGroup.SKIPPED, "Changed after its evaluation, and was not evaluated again"),
+    "waiting": (CoverageGroup.PENDING, "Waiting for the judge"),
+    "active": (CoverageGroup.PENDING, "Had not ended"),
 }
 _ANSWERS = {Outcome.SUCCESS: Answer.PASSED, Outcome.UNKNOWN: Answer.NOT_APPLICABLE}
 
@@ -123,8 +123,8 @@ def gap_in(summary: ConversationSummary, has_criteria: bool) -> str:
     return "no_criteria" if run and run.revision == summary.conversation.revision else "changed"
 
 
-def explain(gap: str) -> tuple[Group, str]:
-    return _OTHER_GAPS.get(gap) or (Group(ErrorCode(gap).status), ErrorCode(gap).explanation)
+def explain(gap: str) -> tuple[CoverageGroup, str]:
+    return _OTHER_GAPS.get(gap) or (CoverageGroup(ErrorCode(gap).status), ErrorCode(gap).explanation)
 
 
 def answers_in(result: Result | None, criteria: dict[str, Criterion], evaluated: bool) -> dict[str, Answer]:
@@ -219,7 +219,7 @@ def _violation(
         status=status,
         later_answer=later,
         labelled=review and Attribution(by=review.by, at=review.at),
-        state=(State(last.state) if last else State.OPEN) if has_state else None,
+        state=(TriageState(last.state) if last else TriageState.OPEN) if has_state else None,
         state_set=last and Attribution(by=last.author, at=last.at),
         details=Details(
             interaction_id=summary.conversation.external_id,
