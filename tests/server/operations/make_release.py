@@ -4,6 +4,7 @@ Run it for each release, and never change the files of one that is out. pytest r
 """
 
 import json
+import secrets
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,27 +17,39 @@ from django.test import Client
 from django.utils import timezone
 
 from afterword.formats.goldens import template_csv
+from afterword.judge import models as judge_models
 from afterword.server.admin.onboarding.made_up import add_history
 from afterword.server.admin.operations import archive, backups, schema, table_copy
+from afterword.server.grading.evaluations import pacing
+from afterword.server.grading.teaching import examples as taught_examples
+from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import Thread
 from afterword.server.monitoring.analytics import drift
+from afterword.server.monitoring.topics import worker as topics_worker
+from afterword.server.monitoring.topics.models import ModelFailure
 from afterword.server.platform.accounts.keys import create_key
 from afterword.server.platform.accounts.models import Role
 from afterword.server.platform.tasks import background, heartbeat
 from afterword.server.platform.web.environment import remember_address
 from afterword.server.setup.usage import credits
+from afterword.sources.folder import Folder
 from tests.formats.conversations import spans
 from tests.server.conftest import Api, Shop
 from tests.server.goldens.bikes import BikeShop, Suite
 from tests.server.operations import rows
 from tests.server.reflections.kettles import Kettles
+from tests.server.sources.conftest import Sources
 from tests.server.sso.test_sign_on import Company
+from tests.server.teaching.test_teaching import Owner as Teacher
+from tests.server.trials.test_ask import Asker
+from tests.support.embedded import ScriptedEmbeddedJudge
 from tests.support.identity_provider import identity_provider
 from tests.support.judge import follow_directions
 from tests.support.reflections import HAGGLING, KettleShop, play_the_judge
 from tests.support.samples import CRITICAL, WARNING, broken_tool, chat
 from tests.support.scores import DIMENSIONS, giving
+from tests.support.topics import REFUNDS, chats, embedder
 
 RELEASES = Path(__file__).parent / "releases"
 
@@ -49,6 +62,7 @@ ROUTES = [
             *["evaluations", "evaluations?search=订单", "evaluations?tag=refund", "evaluation-config"],
             *["conversations/critical", "conversations/traced", "critical-results", "versions", "scorers"],
             *["goldens", "golden-runs/1", "golden-target", "trials/1", "retention", "subscription"],
+            *["issues", "settings", "teaching", "golden-runs/2", "evaluations?metadata.rating=2"],
         ]
     ),
     *(f"/agents/kettles/{route}" for route in ["evaluations", "reflections", "proposals"]),
@@ -58,6 +72,8 @@ PAGES = [
     *["/alerts", "/judges", "/audit", "/siem", "/templates", "/compliance/critical", "/compliance/reports/1"],
     *(f"/agents/shop/{page}" for page in ["rubric", "history", "versions", "review", "privacy", "scorers"]),
     *["/tests/shop/cases", "/tests/shop/runs/1", "/reflections/kettles/proposals/1"],
+    *["/evaluations", "/issues", "/issues/1", "/topics", "/ask", "/sources/1", "/tests/shop/runs/2"],
+    *(f"/agents/shop/{page}" for page in ["health", "policy", "sampling", "review/teach", "mappings/1"]),
 ]
 
 
@@ -78,7 +94,8 @@ class Owner:
         return response.json() if response.content else None
 
     def submit(self, page, **form):
-        assert self.admin.post(page, form).status_code < 400, page
+        sent_from_a_page = {"csrfmiddlewaretoken": secrets.token_hex(32)}
+        assert self.admin.post(page, form | sent_from_a_page).status_code < 400, page
 
     def set_up(self, folder):
         remember_address(served_address="http://127.0.0.1:8400")
@@ -124,6 +141,56 @@ class Owner:
         self.call("DELETE", "~/conversations/erased")
         self.call("POST", "~/user-data/erase", {"user_id": "u-1"})
 
+    def go_on(self):
+        more = {"messages": chat()["messages"], "status": "completed"}
+        self.shop.send(chat("long"), chat("reworded"))
+        self.work()
+        route = f"/api/v1{self.shop.path}/conversations/long/messages"
+        for turn in range(pacing.FREE_RUNS + 1):
+            self.api.client.post(route, more, "application/json", headers={"Idempotency-Key": f"turn-{turn}"})
+        self.shop.send(chat("reworded", "It arrives on Monday."))
+        self.call("PATCH", "~/conversations/critical", {"metadata": {"rating": 2}})
+        self.work(waiting=1)
+
+    def connect(self, folder):
+        mapping = {"messages": ["turns"], "speaker": ["who"], "text": [["said"]]}
+        self.call("PUT", "~/mappings/Desk", mapping | {"speakers": {"bot": "agent", "guest": "user"}})
+        folder.mkdir()
+        (folder / "monday.jsonl").write_text(json.dumps(chat("synced")) + '\n{"messages": 5}\n')
+        sources = Sources(self.admin, self.work)
+        sources.sync(source := sources.add("folder", path=str(folder)))
+        sources.press(source, "pause", paused="1")
+
+    def teach(self):
+        teacher = Teacher(self.shop, self.work)
+        teacher.store(3, 3, prefix="taught-")
+        teacher.teach()
+        assert teacher.hand_over().status_code == 200
+
+    def find_topics(self):
+        self.shop.send(*chats("refund", REFUNDS))
+        topics_worker.start_sorting_into_topics()
+        self.work(waiting=3)
+        ModelFailure.objects.create(pk=1, message="The download failed.", retry_at=timezone.now())
+
+    def triage(self):
+        self.call(
+            "PATCH", "~/issues/1", {"assignee": "admin@example.com", "note": "Seen in refunds."}
+        )
+        self.submit("/issues/trackers", github_repository="https://git.example.com/shop/agent")
+        self.call("POST", "~/goldens/from-failures", {"issue": 1})
+        asker = Asker(self.admin, self.work)
+        asker.plan("?agent=shop&conversation=critical")
+        asker.read()
+
+    def use_git(self):
+        pulled = self.call("GET", "~/settings")
+        pulled["settings"]["sampling"] = {"rate": 0.5, "always": [{"metadata": {"plan": "gold"}}]}
+        self.call("PUT", "~/settings", {name: pulled[name] for name in ("settings", "base")})
+        self.shop.send(*(chat(f"sampled-{n}") for n in range(6)))
+        self.work()
+        self.call("PATCH", "~/evaluation-config", {"sampling": {"rate": 1, "daily_budget_usd": 50}})
+
     def review(self):
         page = f"/conversations/{Conversation.objects.get(external_id='critical').pk}"
         self.admin.get(page)
@@ -155,6 +222,9 @@ class Owner:
             suite.call("PUT", "golden-schedule", {"every": "day", "at": "06:00"})
             suite.start()
             self.work()
+        result = StoredGolden.objects.values("evaluation_id", "digest")[0]
+        result["replays"] = [{"outcome": "PASS", "replay": "stable"}]
+        self.call("POST", "~/golden-reports", {"id": "1", "label": "a-branch", "results": [result]})
 
     def reflect(self):
         self.judge.script = play_the_judge
@@ -178,7 +248,9 @@ class Owner:
 
     def leave_work_in_flight(self):
         self.submit("/judges/change", recheck="openai:stored")
-        self.shop.send(chat("in-flight"))
+        self.admin.get("/agents/shop/review")  # This claims a conversation.
+        self.shop.send(chat("in-flight", metadata={"plan": "gold"}))
+        self.call("PATCH", "~/issues/2", {"state": "resolved"})
         heartbeat.beat()
         with transaction.atomic():
             credits.reserve(
@@ -189,12 +261,29 @@ class Owner:
             )
 
 
+@pytest.fixture(autouse=True)
+def small_and_quick(configure, monkeypatch):
+    """Teach from a few examples with a scripted embedded judge, read files at once, and find topics."""
+    configure(topics="on")
+    monkeypatch.setattr(topics_worker, "_embedder", embedder())
+    monkeypatch.setattr(judge_models, "_model", ScriptedEmbeddedJudge().in_place_of(judge_models._model))
+    monkeypatch.setattr(taught_examples, "MIN_OF_EACH", 3)
+    monkeypatch.setattr(Folder, "quiet_seconds", 0)
+
+
 def test_fill_and_keep(shop, admin, judge, slack, work, settings, tmp_path):
+    assert not (RELEASES / f"{schema.RELEASE}.zip").exists(), "This release already has its fixture."
     owner, key = Owner(shop, admin, judge, work), create_key("later releases")
     owner.set_up(tmp_path)
     owner.converse()
     pages = [*PAGES, owner.review()]
+    owner.go_on()
+    owner.connect(tmp_path / "exports")
     owner.replay()
+    owner.triage()
+    owner.teach()
+    owner.find_topics()
+    owner.use_git()
     owner.reflect()
     owner.get_worse()
     add_history(share=0.005)
