@@ -57,6 +57,8 @@ class DataPointSummary(BaseModel):
 def summarise(selection: Filter, point: DataPoint) -> DataPointSummary:
     """Summarise every match. This reads each value of the data point, so its cost grows with their number."""
     data = selection.scope(_values(selection, point))
+    if point.data_type is DataType.STRING:
+        data = data.filter(number=0)  # True of every text. It lets the index give the texts in order.
     if selection.model_dump(exclude_defaults=True, exclude={"agent", "since", "until", "has_run", "graded"}):
         data = data.filter(conversation__in=selection.rows().values("pk"))
         graded = selection.rows().exclude(grade="").count()
@@ -104,13 +106,13 @@ def _summary(data: QuerySet[DataPointValue], point: DataPoint, graded: int) -> D
 
 def _most_common(data: QuerySet[DataPointValue], point: DataPoint) -> list[ValueGroup]:
     """Return the most common texts. The index ignores case, so take each spelling from a conversation."""
-    groups = data.values_list("number", "text").annotate(size=Count("*"), first=Min("conversation"))
+    groups = data.values_list("text").annotate(size=Count("*"), first=Min("conversation"))
     top = list(groups.order_by("-size", "text")[:MAX_GROUPS])
     examples = ConversationSummary.objects.filter(pk__in=[first for *_, first in top]).select_related(
         "current"
     )
     spelled = {summary.pk: summary.values.get(point.id) for summary in examples}
-    return [ValueGroup(value=spelled.get(first) or text, count=size) for _, text, size, first in top]
+    return [ValueGroup(value=spelled.get(first) or text, count=size) for text, size, first in top]
 
 
 def _histogram(
