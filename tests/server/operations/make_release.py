@@ -21,7 +21,7 @@ from afterword.judge import models as judge_models
 from afterword.server.admin.onboarding.made_up import add_history
 from afterword.server.admin.operations import archive, backups, schema, table_copy
 from afterword.server.governance.siem import gaps
-from afterword.server.governance.siem.models import Pending
+from afterword.server.governance.siem.models import Destination
 from afterword.server.grading.evaluations import pacing
 from afterword.server.grading.teaching import examples as taught_examples
 from afterword.server.improvement.goldens.models import StoredGolden
@@ -273,7 +273,7 @@ def small_and_quick(configure, monkeypatch):
     monkeypatch.setattr(Folder, "quiet_seconds", 0)
 
 
-def test_fill_and_keep(shop, admin, judge, slack, work, settings, configure, tmp_path):
+def test_fill_and_keep(shop, admin, judge, slack, work, settings, tmp_path):
     assert not (RELEASES / f"{schema.RELEASE}.zip").exists(), "This release already has its fixture."
     owner, key = Owner(shop, admin, judge, work), create_key("later releases")
     owner.set_up(tmp_path)
@@ -289,8 +289,7 @@ def test_fill_and_keep(shop, admin, judge, slack, work, settings, configure, tmp
     owner.reflect()
     owner.get_worse()
     add_history(share=0.005)
-    configure(siem_backlog=Pending.objects.count() - 10)
-    gaps.limit_siem_backlogs()
+    gaps._drop(Destination.objects.get(), 10)  # As when too many events wait.
     owner.leave_work_in_flight()
 
     replies = {route: Api(key).client.get(f"/api/v1{route}") for route in ROUTES}
