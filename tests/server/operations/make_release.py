@@ -27,6 +27,7 @@ from afterword.server.grading.teaching import examples as taught_examples
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import Thread
+from afterword.server.integrations.sources.models import StoredSource
 from afterword.server.monitoring.analytics import drift
 from afterword.server.monitoring.topics import worker as topics_worker
 from afterword.server.monitoring.topics.models import ModelFailure
@@ -64,7 +65,7 @@ ROUTES = [
             *["evaluations", "evaluations?search=订单", "evaluations?tag=refund", "evaluation-config"],
             *["conversations/critical", "conversations/traced", "critical-results", "versions", "scorers"],
             *["goldens", "golden-runs/1", "golden-target", "trials/1", "retention", "subscription"],
-            *["issues", "settings", "teaching", "golden-runs/2", "evaluations?metadata.rating=2"],
+            *["issues?state=resolved", "settings", "golden-runs/2", "evaluations?metadata.rating=2"],
         ]
     ),
     *(f"/agents/kettles/{route}" for route in ["evaluations", "reflections", "proposals"]),
@@ -162,6 +163,7 @@ class Owner:
         sources = Sources(self.admin, self.work)
         sources.sync(source := sources.add("folder", path=str(folder)))
         sources.press(source, "pause", paused="1")
+        StoredSource.objects.update(settings=source.settings | {"path": "/srv/exports"})
 
     def teach(self):
         teacher = Teacher(self.shop, self.work)
@@ -176,9 +178,7 @@ class Owner:
         ModelFailure.objects.create(pk=1, message="The download failed.", retry_at=timezone.now())
 
     def triage(self):
-        self.call(
-            "PATCH", "~/issues/1", {"assignee": "admin@example.com", "note": "Seen in refunds."}
-        )
+        self.call("PATCH", "~/issues/1", {"assignee": "admin@example.com", "note": "Seen in refunds."})
         self.submit("/issues/trackers", github_repository="https://git.example.com/shop/agent")
         self.call("POST", "~/goldens/from-failures", {"issue": 1})
         asker = Asker(self.admin, self.work)

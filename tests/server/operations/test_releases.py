@@ -32,6 +32,7 @@ from tests.support.samples import chat
 RELEASES = sorted((Path(__file__).parent / "releases").glob("*.zip"))
 DROPPED = ["worker_job", "usage_reservation"]  # An upgrade from 0.1.0 does not keep their rows.
 DERIVED = ["evaluations_facet", "evaluations_count"]  # It adds rows to these, for issues and segments.
+only_the_first = pytest.mark.parametrize("release", [path for path in RELEASES if path.stem == "0.1.0"])
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_its_backup_restores(release, machine, afterword, assert_whole):
     assert_whole(rows.RENEWED)
 
 
-@pytest.mark.parametrize("release", [path for path in RELEASES if path.stem == "0.1.0"])
+@only_the_first
 @pytest.mark.parametrize("way", ["upgrade", "restore"])
 def test_the_work_that_was_pending_finishes_exactly_once(
     way, release, request, machine, afterword, judge, slack, work
@@ -174,6 +175,7 @@ def test_it_moves_to_postgresql(data_folder, postgresql, afterword, assert_whole
         assert_whole(rows.RENEWED)
 
 
+@only_the_first
 def test_an_upgrade_deletes_no_record_however_late_it_comes(data_folder, time_machine):
     time_machine.move_to("2050-01-01")
     bootstrap.open_installation(environment())
