@@ -7,6 +7,7 @@ import json
 import secrets
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 import pytest
@@ -27,7 +28,6 @@ from afterword.server.grading.teaching import examples as taught_examples
 from afterword.server.improvement.goldens.models import StoredGolden
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.ingest.traces.models import Thread
-from afterword.server.integrations.sources.models import StoredSource
 from afterword.server.monitoring.analytics import drift
 from afterword.server.monitoring.topics import worker as topics_worker
 from afterword.server.monitoring.topics.models import ModelFailure
@@ -158,12 +158,10 @@ class Owner:
     def connect(self, folder):
         mapping = {"messages": ["turns"], "speaker": ["who"], "text": [["said"]]}
         self.call("PUT", "~/mappings/Desk", mapping | {"speakers": {"bot": "agent", "guest": "user"}})
-        folder.mkdir()
         (folder / "monday.jsonl").write_text(json.dumps(chat("synced")) + '\n{"messages": 5}\n')
         sources = Sources(self.admin, self.work)
         sources.sync(source := sources.add("folder", path=str(folder)))
         sources.press(source, "pause", paused="1")
-        StoredSource.objects.update(settings=source.settings | {"path": "/srv/exports"})
 
     def teach(self):
         teacher = Teacher(self.shop, self.work)
@@ -280,7 +278,8 @@ def test_fill_and_keep(shop, admin, judge, slack, work, settings, tmp_path):
     owner.converse()
     pages = [*PAGES, owner.review()]
     owner.go_on()
-    owner.connect(tmp_path / "exports")
+    with TemporaryDirectory() as exports:  # Its path is stored, and pytest's own has the user's name in it.
+        owner.connect(Path(exports))
     owner.replay()
     owner.triage()
     owner.teach()
