@@ -1,6 +1,5 @@
 """Creates the database's tables, or migrates them to this release."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -33,13 +32,7 @@ def pending() -> list[Migration]:
 
 def upgrade() -> None:
     if pending():
-        # Migrating builds thousands of model classes, and collecting garbage meanwhile takes 40% of the time.
-        if not has_tables():  # With rows to migrate, memory matters more.
-            gc.disable()
-        try:
-            call_command("migrate", verbosity=0, skip_checks=True)
-        finally:
-            gc.enable()
+        call_command("migrate", verbosity=0, skip_checks=True)
     recount.catch_up()
 
 
