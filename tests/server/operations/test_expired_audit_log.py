@@ -1,7 +1,10 @@
 from datetime import timedelta
 
+from django.db import transaction
+
 from afterword.server.governance.retention.limits import delete_what_is_due
 from afterword.server.platform.accounts.models import ApiKey
+from afterword.server.platform.audit.expiry import _deletion_allowed
 from afterword.server.platform.audit.models import Entry
 
 
@@ -17,3 +20,14 @@ def test_a_backup_older_than_the_audit_log_brings_no_revoked_key_back(afterword,
     assert afterword("restore", file, "--yes").exit_code == 0
     assert not ApiKey.objects.exists()
     assert Entry.objects.filter(action=deletion.action).exists()
+
+
+def test_a_backup_newer_than_the_installation_keeps_its_keys(afterword, tmp_path):
+    afterword("key", "create", "new")
+    file = afterword("backup", tmp_path).stdout.strip()
+    with transaction.atomic(), _deletion_allowed():  # As when the disk is put back to an earlier snapshot.
+        ApiKey.objects.all().delete()
+        Entry.objects.all().delete()
+
+    assert afterword("restore", file, "--yes").exit_code == 0
+    assert ApiKey.objects.get().name == "new"

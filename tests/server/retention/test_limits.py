@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -73,6 +73,13 @@ def test_zero_days_is_for_ever(after, configure):
     configure(audit_days="0")
     record(EntryKind.CHANGED, "Old")
     after(30_000)
+    assert actions() == ["Old"]
+
+
+def test_for_ever_includes_what_was_written_while_the_clock_was_reset(after, configure):
+    configure(audit_days="0")
+    Entry.objects.create(action="Old", at=datetime(1970, 1, 1, 0, 5, tzinfo=UTC))
+    after(1)
     assert actions() == ["Old"]
 
 

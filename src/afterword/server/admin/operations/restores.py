@@ -111,8 +111,9 @@ def carry_over(backup: databases.Config, secrets: Iterable[str]) -> None:
         last, theirs = Entry.objects.order_by("pk").last(), _origin()
     # People, keys and audit entries are matched by id, so do this only for a backup of this installation.
     # Its last entry shows that, unless the backup is so old that the entry has expired here.
-    ours = last and Entry.objects.filter(pk=last.pk).first()
-    if last and (ours.at == last.at if ours else theirs == _origin()):
+    # With no later entry either, this is an older copy of the installation, and has nothing to carry over.
+    ours = last and Entry.objects.filter(pk__gte=last.pk).order_by("pk").first()
+    if last and ours and (ours.at == last.at if ours.pk == last.pk else theirs == _origin()):
         _keep_access_withdrawn(backup)
         _keep_audit_entries(backup, after=last.pk)
 

@@ -44,7 +44,7 @@ logger = logging.getLogger(__name__)
 BRANCH_RUN_DAYS = 90
 MAX_FOUND = 100_000  # The ids that one search of a table holds in memory.
 
-_NEVER = datetime(1970, 1, 2, tzinfo=UTC)  # No row is older.
+_NEVER = datetime(1900, 1, 1, tzinfo=UTC)  # No row is older, even from a clock that was reset to 1970.
 _UPGRADE = {"app": "siem", "name": "0003_gap"}  # The migration that came with these periods.
 
 
