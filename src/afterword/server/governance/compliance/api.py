@@ -142,12 +142,14 @@ def download_report(
 
 @router.delete(_REPORTS + "/{report_id}", response={204: None})
 def delete_report(request: HttpRequest, report_id: int) -> Status[None]:
+    """Deletes a compliance report."""
     generation.delete(_find(report_id))
     return Status(204, None)
 
 
 @router.put("/compliance/schedule", response=Schedule)
 def set_report_schedule(request: HttpRequest, body: Schedule) -> Schedule:
+    """Switches the monthly compliance reports on or off."""
     generation.set_monthly(body.monthly)
     note(request, enabled=body.monthly)
     return body

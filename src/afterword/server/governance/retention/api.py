@@ -83,6 +83,7 @@ class ErasureList(BaseModel):
 
 @router.get("/agents/{agent_id}/retention", response=PeriodReply, auth=READER)
 def get_retention(request: HttpRequest, agent_id: str) -> PeriodReply:
+    """Returns the agent's retention period, which is how long its conversations are kept."""
     return PeriodReply.of(periods.policy_of(find_agent(agent_id).id))
 
 
@@ -131,6 +132,7 @@ def list_erasures(request: HttpRequest) -> ErasureList:
 
 @router.get("/erasures/{int:erasure_id}", response=ErasureReply, auth=KeyAuth(Scope.READ, any_agent=True))
 def get_erasure(request: HttpRequest, erasure_id: int) -> ErasureReply:
+    """Returns an erasure's progress. Its `status` is `erasing`, `scrubbing` or `completed`."""
     if not (row := _visible(request).filter(pk=erasure_id).first()):
         raise Http404(f"There is no erasure {erasure_id}.")
     return ErasureReply(erasure=ErasureOut.model_validate(row))

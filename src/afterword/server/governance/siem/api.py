@@ -83,6 +83,7 @@ class DestinationList(BaseModel):
 
 @router.get("/siem/destinations", response=DestinationList)
 def list_destinations(request: HttpRequest) -> DestinationList:
+    """Lists the SIEM destinations, each with its `state`, `backlog`, `lag_seconds` and `last_error`."""
     return DestinationList(destinations=[DestinationOut.of(found) for found in Destination.objects.all()])
 
 
@@ -95,6 +96,7 @@ def add_destination(request: HttpRequest, body: NewDestination) -> Status[Destin
 
 @router.get("/siem/destinations/{destination_id}", response=DestinationReply)
 def get_destination(request: HttpRequest, destination_id: int) -> DestinationReply:
+    """Returns a SIEM destination, with its backlog and its last error."""
     return DestinationReply(destination=DestinationOut.of(services.find(destination_id)))
 
 
@@ -102,6 +104,7 @@ def get_destination(request: HttpRequest, destination_id: int) -> DestinationRep
 def change_destination(
     request: HttpRequest, destination_id: int, body: DestinationChanges
 ) -> DestinationReply:
+    """Changes a SIEM destination. With a new `address`, send its `token` again, or `remove_token`."""
     changed = services.change(destination_id, _checked(services.find(destination_id), body))
     return DestinationReply(destination=DestinationOut.of(changed))
 

@@ -74,6 +74,7 @@ def get_scoring(request: HttpRequest, agent_id: str, scoring_id: str, wait: Wait
 
 @router.get("/agents/{agent_id}/scorers", response=ScorerList, auth=READER)
 def list_scorers(request: HttpRequest, agent_id: str) -> ScorerList:
+    """Lists the agent's scorers, which are saved sets of dimensions for scoring a text."""
     return ScorerList(scorers=[ScorerOut.of(scorer) for scorer in find_agent(agent_id).scorers.all()])
 
 
@@ -89,6 +90,7 @@ def get_scorer(request: HttpRequest, agent_id: str, name: str) -> ScorerReply:
     openapi_extra=documented_body({"dimensions": _DIMENSIONS}),
 )
 def save_scorer(request: HttpRequest, agent_id: str, name: str) -> ScorerReply:
+    """Saves a set of dimensions under this name, replacing any scorer that has the name."""
     agent = find_agent(agent_id)
     old = agent.scorers.filter(name=name.strip()).values_list("pk", flat=True).first()
     saved = services.save_scorer(agent, read_body(request, Scorecard, "name") | {"name": name}, old)
@@ -97,6 +99,7 @@ def save_scorer(request: HttpRequest, agent_id: str, name: str) -> ScorerReply:
 
 @router.delete("/agents/{agent_id}/scorers/{path:name}", response={204: None})
 def delete_scorer(request: HttpRequest, agent_id: str, name: str) -> Status[None]:
+    """Deletes the scorer that has this name."""
     services.find_scorer(find_agent(agent_id), name).delete()
     return Status(204, None)
 

@@ -78,6 +78,7 @@ def start_trial(request: HttpRequest, agent_id: str, trial_id: int) -> Status[Tr
 
 @router.post("/agents/{agent_id}/trials/{int:trial_id}/stop", response=TrialReply)
 def stop_trial(request: HttpRequest, agent_id: str, trial_id: int) -> TrialReply:
+    """Stops a trial, and returns its results so far."""
     runner.stop(trial := _find(agent_id, trial_id))
     return TrialReply(trial=report_of(trial))
 

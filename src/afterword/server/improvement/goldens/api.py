@@ -96,6 +96,7 @@ class ImportReply(BaseModel):
 
 @router.get("/agents/{agent_id}/goldens", response=GoldenList, auth=READER)
 def list_goldens(request: HttpRequest, agent_id: str, query: Query[GoldenQuery]) -> GoldenList:
+    """Lists the agent's golden tests, or only those with a `tag` or in a `group`."""
     rows, cursor = query.of(library.chosen(find_agent(agent_id), query.tag, query.group))
     return GoldenList(goldens=list(map(GoldenReply.of, rows)), next_cursor=cursor)
 
@@ -111,6 +112,7 @@ def add_golden(request: HttpRequest, agent_id: str) -> Status[GoldenReply]:
 
 @router.get(_GOLDEN, response=GoldenReply, auth=READER)
 def get_golden(request: HttpRequest, agent_id: str, evaluation_id: str) -> GoldenReply:
+    """Returns one golden test, by its `evaluation_id`."""
     return GoldenReply.of(library.find_golden(find_agent(agent_id), evaluation_id))
 
 
@@ -190,6 +192,7 @@ def list_export_losses(
 
 @router.get("/agents/{agent_id}/golden-template", auth=READER)
 def get_golden_template(request: HttpRequest, agent_id: str) -> HttpResponse:
+    """Returns a CSV file of example golden tests, to edit and import."""
     find_agent(agent_id)
     return files.template()
 
@@ -314,17 +317,20 @@ def start_golden_run(request: HttpRequest, agent_id: str) -> Status[GoldenRunRep
 
 @router.get("/agents/{agent_id}/golden-runs", response=GoldenRunList, auth=READER)
 def list_golden_runs(request: HttpRequest, agent_id: str, query: Query[Paging]) -> GoldenRunList:
+    """Lists the agent's test runs, newest first."""
     rows, cursor = query.of(runs.of_agent(find_agent(agent_id)), newest_first=True)
     return GoldenRunList(runs=list(map(GoldenRunOut.of, summarise(rows))), next_cursor=cursor)
 
 
 @router.get("/agents/{agent_id}/golden-runs/{int:number}", response=GoldenRunReply, auth=READER)
 def get_golden_run(request: HttpRequest, agent_id: str, number: int) -> GoldenRunReply:
+    """Returns one test run, by its number."""
     return GoldenRunReply.of(runs.find_run(find_agent(agent_id), number))
 
 
 @router.post("/agents/{agent_id}/golden-runs/{int:number}/cancel", response=GoldenRunReply)
 def cancel_golden_run(request: HttpRequest, agent_id: str, number: int) -> GoldenRunReply:
+    """Cancels a test run. The results that it has finished are kept."""
     agent = find_agent(agent_id)
     runs.cancel(runs.find_run(agent, number).pk)
     return GoldenRunReply.of(runs.find_run(agent, number))
@@ -451,6 +457,7 @@ def set_golden_target(request: HttpRequest, agent_id: str) -> TargetReply:
 
 @router.delete(_TARGET, response={204: None})
 def remove_golden_target(request: HttpRequest, agent_id: str) -> Status[None]:
+    """Removes the target that tests are played against. Needs an admin key for all agents."""
     _admins_only(request)
     targets.remove(find_agent(agent_id))
     return Status(204, None)
@@ -458,6 +465,7 @@ def remove_golden_target(request: HttpRequest, agent_id: str) -> Status[None]:
 
 @router.get(_SCHEDULE, response=ScheduleReply, auth=READER)
 def get_golden_schedule(request: HttpRequest, agent_id: str) -> ScheduleReply:
+    """Returns the schedule on which the agent's tests run."""
     return ScheduleReply.of(schedules.find_schedule(find_agent(agent_id)))
 
 
@@ -472,6 +480,7 @@ def set_golden_schedule(request: HttpRequest, agent_id: str) -> ScheduleReply:
 
 @router.delete(_SCHEDULE, response={204: None})
 def remove_golden_schedule(request: HttpRequest, agent_id: str) -> Status[None]:
+    """Removes the schedule, so that the agent's tests run only on request."""
     schedules.remove(find_agent(agent_id))
     return Status(204, None)
 

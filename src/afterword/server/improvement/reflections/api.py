@@ -270,17 +270,20 @@ def start_reflection(request: HttpRequest, agent_id: str) -> Status[ReflectionRe
 
 @router.get("/agents/{agent_id}/reflections", response=ReflectionList, auth=READER)
 def list_reflections(request: HttpRequest, agent_id: str, query: Query[Paging]) -> ReflectionList:
+    """Lists the agent's reflections, newest first."""
     rows, cursor = query.of(Reflection.objects.filter(agent=find_agent(agent_id)), newest_first=True)
     return ReflectionList(reflections=list(map(ReflectionOut.model_validate, rows)), next_cursor=cursor)
 
 
 @router.get("/agents/{agent_id}/reflections/{int:reflection_id}", response=ReflectionReply, auth=READER)
 def get_reflection(request: HttpRequest, agent_id: str, reflection_id: int) -> ReflectionReply:
+    """Returns a reflection, with the patterns that it found in the agent's failures."""
     return ReflectionReply.of(get_object_or_404(Reflection, agent=find_agent(agent_id), pk=reflection_id))
 
 
 @router.get("/agents/{agent_id}/reflection-schedule", response=ReflectionSchedule, auth=READER)
 def get_reflection_schedule(request: HttpRequest, agent_id: str) -> ReflectionSchedule:
+    """Returns how often a reflection starts by itself."""
     return ReflectionSchedule(every=runs.schedule_of(find_agent(agent_id).id))
 
 
@@ -288,6 +291,7 @@ def get_reflection_schedule(request: HttpRequest, agent_id: str) -> ReflectionSc
 def set_reflection_schedule(
     request: HttpRequest, agent_id: str, body: ReflectionSchedule
 ) -> ReflectionSchedule:
+    """Sets how often a reflection starts by itself."""
     runs.set_schedule(find_agent(agent_id), body.every)
     return body
 
@@ -301,6 +305,7 @@ def propose_anyway(request: HttpRequest, agent_id: str, finding_id: int) -> Stat
 
 @router.get("/agents/{agent_id}/proposals", response=ProposalList, auth=READER)
 def list_proposals(request: HttpRequest, agent_id: str, query: Query[ProposalQuery]) -> ProposalList:
+    """Lists the proposed changes to the agent, newest first, or only those with a `status`."""
     rows = review.proposals(find_agent(agent_id))
     page, cursor = query.of(rows.filter(status=query.status) if query.status else rows, newest_first=True)
     return ProposalList(proposals=list(map(ProposalOut.of, page)), next_cursor=cursor)
@@ -314,6 +319,7 @@ def get_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Propo
 
 @router.patch(_PROPOSAL, response=ProposalReply)
 def edit_proposal(request: HttpRequest, agent_id: str, proposal_id: int, body: review.Edit) -> ProposalReply:
+    """Rewords a proposal before it is accepted."""
     return ProposalReply.of(review.edit(_proposal(agent_id, proposal_id), key_author(request), body))
 
 
@@ -328,6 +334,7 @@ def accept_proposal(request: HttpRequest, agent_id: str, proposal_id: int) -> Pr
 def reject_proposal(
     request: HttpRequest, agent_id: str, proposal_id: int, body: review.Rejection
 ) -> ProposalReply:
+    """Rejects a proposal, and records the reason. The agent stays as it is."""
     return ProposalReply.of(review.reject(_proposal(agent_id, proposal_id), key_author(request), body))
 
 

@@ -177,6 +177,7 @@ def append_messages(
 
 @router.get("/agents/{agent_id}/conversations/{path:conversation_id}", auth=KeyAuth(Scope.READ))
 def get_conversation(request: HttpRequest, agent_id: str, conversation_id: str) -> dict[str, Any]:
+    """Returns a stored conversation, with its messages and the `state` of its evaluation."""
     row = services.find_conversation(find_agent(agent_id), conversation_id)
     conversation = {
         "id": row.external_id,

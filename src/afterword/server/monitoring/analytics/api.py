@@ -338,4 +338,5 @@ def get_subscription(request: HttpRequest, agent_id: str) -> SubscriptionReply:
 def change_subscription(
     request: HttpRequest, agent_id: str, settings: SubscriptionChanges
 ) -> SubscriptionReply:
+    """Chooses whether the agent's owner is sent drift alerts and the weekly digest."""
     return SubscriptionReply(**vars(subscribe(find_agent(agent_id), settings)))

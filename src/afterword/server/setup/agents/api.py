@@ -30,6 +30,7 @@ def create_agent(request: HttpRequest, agent: NewAgent) -> Status[AgentReply]:
 
 @router.get("/agents", response=AgentList, auth=KeyAuth(Scope.READ, any_agent=True))
 def list_agents(request: HttpRequest) -> AgentList:
+    """Lists the agents. A key that is limited to one agent gets only that one."""
     only = key_of(request).agent_id
     agents = Agent.objects.filter(pk=only) if only else Agent.objects.all()
     return AgentList(agents=[AgentOut.of(agent) for agent in agents])
@@ -37,6 +38,7 @@ def list_agents(request: HttpRequest) -> AgentList:
 
 @router.get("/agents/{agent_id}", response=AgentReply, auth=READER)
 def get_agent(request: HttpRequest, agent_id: str) -> AgentReply:
+    """Returns one agent, by its id."""
     return AgentReply(agent=AgentOut.of(services.find_agent(agent_id)))
 
 

@@ -22,6 +22,7 @@ class Sample(Schema):
 
 @router.get("/agents/{agent_id}/redaction", response=RedactionReply, auth=READER)
 def get_redaction(request: HttpRequest, agent_id: str) -> RedactionReply:
+    """Returns the level at which each kind of sensitive text is redacted for the agent."""
     return RedactionReply(redaction=policy_of(find_agent(agent_id)))
 
 

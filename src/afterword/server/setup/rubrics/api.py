@@ -101,6 +101,7 @@ def evaluation_options(request: HttpRequest) -> dict[str, Any]:
 
 @router.get("/agents/{agent_id}/evaluation-config", response=ConfigReply, auth=READER)
 def get_config(request: HttpRequest, agent_id: str) -> ConfigReply:
+    """Returns the agent's current rubric, and its settings for evaluation."""
     return ConfigReply.of(current_version(find_agent(agent_id).id))
 
 
