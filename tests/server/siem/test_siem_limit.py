@@ -9,6 +9,7 @@ from afterword.server.governance.siem.gaps import limit_siem_backlogs
 from afterword.server.governance.siem.models import Gap, Pending
 from afterword.server.platform.audit.log import record
 from afterword.server.platform.audit.models import Entry, EntryKind
+from afterword.server.setup.usage import credits
 from tests.support.samples import CRITICAL, chat
 
 DROPPED = "Dropped events that waited for a SIEM"
@@ -92,6 +93,19 @@ def test_a_gap_closes_without_erased_conversations_and_is_shown_for_a_week(
     clock.shift(timedelta(days=8))
     delete_what_is_due()
     assert doctor() == []
+
+
+def test_a_pass_is_not_sent_again_after_its_withdrawal(shop, splunk, work, catch_up):
+    destination = splunk.add(paused=True)
+    for number in range(11):
+        shop.send(chat(f"c-{number}"))
+        work()
+    credits.set_monthly_limit(0)
+    shop.append("c-0", CRITICAL)
+    work(waiting=2)
+    limit_siem_backlogs()
+    catch_up(destination)
+    assert [e["type"] for e in splunk.events if e.get("conversation_id") == "c-0"] == ["evaluation.withdrawn"]
 
 
 def test_an_entry_that_is_to_be_sent_again_outlasts_its_period(splunk, clock):

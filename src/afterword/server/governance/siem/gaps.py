@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from afterword.core.evaluation import Status
+from afterword.core.grade import Grade
 from afterword.server.governance.siem import delivery
 from afterword.server.governance.siem.models import Destination, Gap, Pending
 from afterword.server.grading.evaluations.models import GradedConversation, Run
@@ -112,7 +113,8 @@ def _refill(gap: Gap, most: int) -> None:
             as_read = Gap.objects.filter(pk=gap.pk, dropped=gap.dropped, closed_at=None)
             if not _lock(gap.destination_id) or not as_read.exists():
                 return
-            delivery.export_again(gap.destination, list(map(_as_graded, runs)), entries)
+            graded = [_as_graded(run) for run in runs if not _is_withdrawn(run)]
+            delivery.export_again(gap.destination, graded, entries)
             gap.runs, gap.entries = _rest_of(gap.runs, runs), _rest_of(gap.entries, entries)
             gap.closed_at = None if gap.runs or gap.entries else timezone.now()
             gap.save(update_fields=["runs", "entries", "closed_at"])
@@ -142,6 +144,11 @@ def _next_entries(gap: Gap) -> list[Entry]:
 
 def _rest_of(ids: list[int], queued: Sequence[Run | Entry]) -> list[int]:
     return [queued[-1].pk + 1, ids[1]] if queued and queued[-1].pk < ids[1] else []
+
+
+def _is_withdrawn(run: Run) -> bool:
+    """Such a Pass would arrive after its withdrawal, and so be the last that the SIEM hears."""
+    return run.conversation.summary.current_id is None and run.result.grade is Grade.PASS
 
 
 def _as_graded(run: Run) -> GradedConversation:
