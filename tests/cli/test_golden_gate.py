@@ -160,3 +160,9 @@ def test_the_comment_hides_secrets_of_the_conversation_and_of_the_job(run, tmp_p
     comment = (tmp_path / "out.md").read_text()
     assert [secret for secret in ("4111", "jo@", "marigold", "plain-words") if secret in comment] == []
     assert "refused [CREDENTIAL]" in comment
+
+
+def test_a_target_of_an_unknown_kind_is_told_the_kinds(run):
+    result = run(["pass"], "--target", "nonsense:agent")
+    assert result.exit_code == 2
+    assert "should be KIND:URL, where KIND is one of" in " ".join(result.output.split())

@@ -212,9 +212,7 @@ def run(
         }
         kind, address = split_target(target)
         if kind not in KINDS:
-            raise InputError.at(
-                "--target", f"should be KIND:URL, where The agent to test. KIND is one of {', '.join(KINDS)}"
-            )
+            raise InputError.at("--target", f"should be KIND:URL, where KIND is one of {', '.join(KINDS)}")
         if markdown:
             verdict_files.redact_by(suite.redaction, settings["headers"])
 
