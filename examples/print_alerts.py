@@ -18,6 +18,6 @@ class PrintAlert(BaseHTTPRequestHandler):
         self.end_headers()
 
 
-server = HTTPServer(("127.0.0.1", int(sys.argv[1]) if sys.argv[1:] else 8401), PrintAlert)
+server = HTTPServer(("127.0.0.1", int(sys.argv[1]) if sys.argv[1:] else 8402), PrintAlert)
 print(f"Waiting for alerts at http://127.0.0.1:{server.server_port}", flush=True)
 server.serve_forever()
