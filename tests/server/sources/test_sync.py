@@ -31,7 +31,7 @@ from tests.support.samples import CRITICAL, chat
 
 
 def stored():
-    return {row.external_id: row.messages()[-1].content for row in Conversation.objects.all()}
+    return {row.external_id: row.messages()[-1].content for row in Conversation.objects.order_by("pk")}
 
 
 def ago(**time):
