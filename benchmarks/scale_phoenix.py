@@ -40,7 +40,9 @@ COUNT = "query ($id: ID!) { node(id: $id) { ... on Project { sessionCount } } }"
 
 
 def compare(python, folder, traffic):
-    ours = Server(folder / "server", {"AFTERWORD_HOME": str(folder / str(traffic.size))})
+    secret = (folder / "empty" / "secret.key").read_text().strip()  # Each database is a copy of that one.
+    settings = {"AFTERWORD_HOME": str(folder / str(traffic.size)), "AFTERWORD_SECRET_KEY": secret}
+    ours = Server(folder / "server", settings)
     with phoenix(python, folder / "phoenix") as theirs:
         if not (filled := folder / "phoenix" / "filled").exists():
             fill(theirs, traffic)
@@ -110,7 +112,9 @@ def lists(ours, theirs):
 def first_rows(ours, theirs):
     with ours.logged_in() as client, sync_playwright() as playwright:
         cookies = [{"name": name, "value": value, "url": ours.url} for name, value in client.cookies.items()]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
 
         def visit(url, cookies):
             with browser.new_context() as context:
@@ -122,7 +126,7 @@ def first_rows(ours, theirs):
                 return time.perf_counter() - began
 
         sessions = str(theirs.base_url.join(f"/projects/{_project(theirs)}/sessions"))
-        return [(visit(ours.url, cookies), visit(sessions, [])) for _ in range(3)]
+        return [(visit(f"{ours.url}/evaluations", cookies), visit(sessions, [])) for _ in range(3)]
 
 
 def report(what, turns):
