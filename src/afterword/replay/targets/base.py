@@ -2,10 +2,8 @@
 
 import asyncio
 import json
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from collections.abc import Awaitable
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
@@ -91,21 +89,3 @@ async def answered_within(seconds: float, answer: Awaitable[Value]) -> Value:
         raise TargetError(f"The agent did not answer within {seconds:g} seconds") from None
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise TargetError.unexpected_reply(error) from error
-
-
-async def in_thread(work: Callable[[], Value]) -> Value:
-    """Run `work` in a daemon thread.
-
-    Unlike with `asyncio.to_thread`, a hang does not block the process's exit.
-    """
-    future: Future[Value] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)

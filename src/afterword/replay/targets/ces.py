@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from afterword.core.daemon_thread import in_thread
 from afterword.core.errors import InputError
 from afterword.core.golden.events import TRANSFER_TOOL, AgentMessage, Call, Event, UserMessage
 from afterword.core.text import shorten
-from afterword.replay.targets.base import Input, Session, Target, TargetError, in_thread
+from afterword.replay.targets.base import Input, Session, Target, TargetError
 from afterword.replay.targets.settings import CES_APP, TargetSettings
 
 # The replay's own timeout fires first. This one only ends the thread that is left behind.

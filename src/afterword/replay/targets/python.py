@@ -13,10 +13,11 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from afterword.core.conversation import Message
+from afterword.core.daemon_thread import in_thread
 from afterword.core.errors import InputError
 from afterword.core.golden.events import Event, UserMessage, events_of
 from afterword.core.text import storable_json
-from afterword.replay.targets.base import Input, Session, Target, TargetError, in_thread
+from afterword.replay.targets.base import Input, Session, Target, TargetError
 from afterword.replay.targets.chat import ChatMessage, chat_history, chat_input
 from afterword.replay.targets.settings import Visibility
 

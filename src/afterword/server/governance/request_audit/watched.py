@@ -12,8 +12,8 @@ from django.utils.text import Truncator
 from afterword.core.grade import Grade
 from afterword.core.redaction import Policy
 from afterword.core.text import storable
-from afterword.server.platform.audit.names import is_id
 from afterword.server.platform.audit.wording import REDACTION_WORDS, change_in_words
+from afterword.server.platform.web.forms import is_id
 from afterword.server.platform.web.secrets import UnreadableSecretError, decrypt
 from afterword.server.setup.agents.models import Agent
 from afterword.server.setup.redaction.policies import policy_of

@@ -119,7 +119,7 @@ def _questions() -> QuerySet[Question]:
 
 
 def _after_upgrade(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """For rows that have no date, and that nothing needs any more."""
+    """Return these rows, which have no date and no use, unless the upgrade was less than a day ago."""
     return rows.none() if _before(1) == _NEVER else rows
 
 

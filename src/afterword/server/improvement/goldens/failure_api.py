@@ -13,7 +13,7 @@ from afterword.server.improvement.goldens import failures
 from afterword.server.improvement.goldens.api import GoldenList, GoldenReply
 from afterword.server.monitoring.issues.triage import find_issue
 from afterword.server.platform.accounts.key_auth import READER, key_author
-from afterword.server.platform.web.forms import mark_unchanged
+from afterword.server.platform.web.forms import is_id, mark_unchanged
 from afterword.server.platform.web.paging import Paging
 from afterword.server.setup.agents.services import find_agent
 
@@ -52,7 +52,7 @@ def make_tests_from_failures(
     agent = find_agent(agent_id)
     selection = choice.selection(request, agent.id)
     if choice.issue:
-        if not (choice.issue.isascii() and choice.issue.isdigit() and len(choice.issue) < 19):
+        if not is_id(choice.issue):
             raise InputError.at("issue", "should be an issue's id, which is a number")
         selection.issue = find_issue(int(choice.issue), agent.id).key
     selection.metadata = choice.metadata

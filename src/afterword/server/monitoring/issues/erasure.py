@@ -82,7 +82,7 @@ def _pieces(texts: list[str], length: int) -> Iterator[bytes]:
 
 
 def _reword(conversations: Collection[Conversation], is_gone: bool) -> None:
-    """Word the issues that these conversations worded from others. Delete those that are left empty."""
+    """Give a new wording to each issue that took its own from these conversations, or delete it if empty."""
     if not conversations:
         return
     for issue in Issue.objects.filter(worded_from__in=conversations).order_by("pk"):

@@ -123,7 +123,7 @@ def find_issues(summaries: Sequence[ConversationSummary]) -> dict[int, list[str]
         summary.pk: sorted(
             {
                 str(issue.merged_into_id or issue.pk)
-                for _, issue in matcher.matches(summary.conversation, True)
+                for _, issue in matcher.matches(summary.conversation, create=True)
             }
         )
         for summary in graded

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -12,7 +12,9 @@ from afterword.server.grading.evaluations.models import Facet
 from afterword.server.grading.evaluations.query.filters import Filter
 from afterword.server.grading.evaluations.rollups import counts
 from afterword.server.grading.evaluations.rollups.counts import RollupKind
+from afterword.server.grading.evaluations.views.filter_form import midnight
 from afterword.server.monitoring.issues.models import UNRESOLVED, Issue
+from afterword.server.platform.web.forms import is_id
 
 TREND_DAYS = 14
 SAMPLE = 200  # Users and versions are found among this many of an issue's newest conversations.
@@ -97,11 +99,11 @@ def row_of(issue: Issue) -> IssueRow:
 def trend_days() -> list[datetime]:
     """Return the midnights around the days of a trend, in the viewer's time zone."""
     days = (timezone.localdate() + timedelta(days=n) for n in range(1 - TREND_DAYS, 2))
-    return [timezone.make_aware(datetime.combine(day, time())) for day in days]
+    return list(map(midnight, days))
 
 
 def titles(ids: Collection[str]) -> dict[str, str]:
-    numbers = [id for id in ids if id.isascii() and id.isdecimal() and len(id) < 19]
+    numbers = list(filter(is_id, ids))
     return {issue.key: issue.title for issue in Issue.objects.filter(pk__in=numbers)}
 
 

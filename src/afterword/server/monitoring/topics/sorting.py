@@ -134,7 +134,8 @@ def _derive(agent: Agent, topic: Topic, embedder: Embedder) -> None:
     """Derive a topic's centroid, name and example from its newest conversations."""
     sample = _read(members_of(topic).reverse()[:NAMED_FROM])
     if len(sample) < SMALLEST_TOPIC:
-        return _dissolve(agent, topic)
+        _dissolve(agent, topic)
+        return
     beginnings = [each.messages for each in sample.values()]
     try:
         redact = outbound(agent)
@@ -170,7 +171,6 @@ def _derive(agent: Agent, topic: Topic, embedder: Embedder) -> None:
                 centroid=_encode(centroid),
                 example_id=max(typicality, key=typicality.__getitem__),
             )
-    return None
 
 
 @transaction.atomic

@@ -4,11 +4,8 @@ One task does it for all agents, on a queue of its own. It imports and loads the
 there is work, so a process that never sorts does not pay for it.
 """
 
-import asyncio
 import logging
-import threading
 import time
-from concurrent.futures import Future
 from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -17,6 +14,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from afterword.core.daemon_thread import in_thread
 from afterword.server.ingest.conversations.models import Conversation
 from afterword.server.monitoring.topics.models import ModelFailure, Placement, Topic
 from afterword.server.platform.database.threads import in_database
@@ -88,27 +86,21 @@ def _sort(agent: Agent, embedder: "Embedder") -> None:
 async def _load_model() -> "Embedder | None":
     """Return the model, or record why it cannot be had."""
     global _embedder
-    loaded: Future[Embedder] = Future()
-
-    def load() -> None:
-        try:
-            from afterword.topics.embedder import open_embedder
-
-            loaded.set_result(open_embedder())
-        except Exception as error:
-            loaded.set_exception(error)
-
     if not _embedder:
-        loaded.set_running_or_notify_cancel()
-        # A daemon thread, so that a server can stop in the middle of the download.
-        threading.Thread(target=load, name="embedding-model", daemon=True).start()
         try:
-            _embedder = await asyncio.wrap_future(loaded)
+            # A daemon thread, so that a server can stop in the middle of the download.
+            _embedder = await in_thread(_open_model)
         except Exception as error:
             await in_database(_record_failure, str(error))
         else:
             await in_database(ModelFailure.objects.all().delete)
     return _embedder
+
+
+def _open_model() -> "Embedder":
+    from afterword.topics.embedder import open_embedder
+
+    return open_embedder()
 
 
 def _record_failure(message: str) -> None:

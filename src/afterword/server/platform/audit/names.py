@@ -13,6 +13,7 @@ from django.utils.text import capfirst, slugify
 
 from afterword.server.platform.accounts.models import User
 from afterword.server.platform.audit.models import ActorKind, Entry
+from afterword.server.platform.web.forms import is_id
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,6 @@ def _one_for_each(field: str) -> Iterator[Entry]:
     while entry := Entry.objects.filter(**{f"{field}__gt": value}).order_by(field, "at", "pk").first():
         yield entry
         value = getattr(entry, field)
-
-
-def is_id(key: str) -> bool:
-    return key.isascii() and key.isdecimal() and len(key) <= 18
 
 
 def _people() -> dict[int, str]:

@@ -104,6 +104,11 @@ class LinesField(forms.CharField):
         return self.to_python(initial) != self.to_python(data)
 
 
+def is_id(text: str) -> bool:
+    """Tell whether text from a request could be a row's id, so that a query may compare it with one."""
+    return text.isascii() and text.isdecimal() and len(text) <= 18
+
+
 def numbers(data: QueryDict, name: str) -> list[int]:
     """Return the row ids that were sent under a name, ignoring any other values."""
     return [int(value) for value in data.getlist(name) if value.isdecimal() and len(value) < 19]

@@ -53,8 +53,8 @@ class Mark(StrEnum):
     HANDED_OVER = "handed_over"  # A person took over from the agent.
 
 
-def pair(first: str, second: str) -> str:
-    return json.dumps([first, second], ensure_ascii=False)
+def pair(criterion: str, tag: str) -> str:
+    return json.dumps([criterion, tag], ensure_ascii=False)
 
 
 @dataclass
@@ -135,7 +135,7 @@ class Tally:
         return both
 
     def add(self, kind: str, key: str, grade: str, number: int, weight: int = 0, squares: int = 0) -> None:
-        """Count in a rollup. The last two arguments are its `extra_weight` and `extra_squares`."""
+        """Add a rollup to this tally. The last two arguments are its `extra_weight` and `extra_squares`."""
 
         def count(counter: str, key: Any) -> None:
             getattr(self, counter)[key] += number
@@ -158,7 +158,7 @@ class Tally:
                 count("grades", grade)
 
     def add_grade(self, grade: str, weight: float, number: int = 1) -> None:
-        """Count in conversations that were read from their summaries, and have the same weight."""
+        """Add conversations with one grade and one weight, which were read from their summaries."""
         self.add(RollupKind.STATE, "", grade, number, *_extras(weight, number))
 
 
